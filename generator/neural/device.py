@@ -1,0 +1,22 @@
+"""Where the network runs."""
+
+import torch
+
+from generator.errors import InputError
+
+
+def choose_device(name: str = "auto") -> torch.device:
+    """ "auto" is CUDA when there is a GPU, and the CPU otherwise."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    kind, _, index = name.partition(":")
+    if name != "cpu" and not (kind == "cuda" and (not index or index.isdecimal())):
+        raise InputError(f"There is no device {name[:20]!r}. Use auto, cpu, cuda or cuda:N.")
+    if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
+        raise InputError(f"PyTorch finds no GPU {name} here. Use --device cpu, or install a CUDA build of torch.")
+    return torch.device(name)
+
+
+def use_one_thread() -> None:
+    """A sentence's tensors are too small to share out, and a server's workers already fill the cores."""
+    torch.set_num_threads(1)

@@ -1,0 +1,1 @@
+"""Between facts and text: choose and word the facts, find them in real sentences, put them back."""

@@ -1,0 +1,281 @@
+"""Which words may lead from one fact to the next without saying more than the facts do.
+
+A sentence is a chain of links: some words, then a placeholder. These rules only refuse links. Which links
+exist is learned from the corpus (`phrasebook`), and which are taken is up to the network.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from itertools import pairwise
+from typing import NamedTuple
+
+from generator.languages import Language
+from generator.templating.slots import MAKERS, PREDICATES, Form, Placeholder, Role
+
+Words = tuple[str, ...]
+
+
+class Stage(StrEnum):
+    SUBJECT = auto()
+    BRACKET = auto()
+    COPULA = auto()
+    PREDICATE = auto()
+    STORY = auto()  # "was born in 1885 and died in 1941", of someone whose occupation is unknown
+
+
+class Owed(StrEnum):
+    """What must come before the sentence can move on."""
+
+    NOTHING = auto()
+    DEATH = auto()  # "(1900" reads as a birth only if "– 1980)" follows.
+    NOUN = auto()  # after an adjective
+    COMPLEMENT = auto()  # after "one of the districts"
+    CONJUNCTION = auto()  # after "poet, painter"
+    CHANGE = auto()  # after "poet and painter", which closes the list
+
+
+class State(NamedTuple):
+    stage: Stage
+    last: Placeholder | None
+    owed: Owed = Owed.NOTHING
+    # Whether a cue such as "born" or "situated" has opened a clause.
+    in_clause: bool = False
+
+    @property
+    def can_end(self) -> bool:
+        return self.stage in (Stage.PREDICATE, Stage.STORY) and self.owed in (Owed.NOTHING, Owed.CHANGE)
+
+
+OPENING = State(Stage.SUBJECT, None)
+
+_STAGE_CHANGES = {
+    (Stage.SUBJECT, "("): Stage.BRACKET,
+    (Stage.BRACKET, ")"): Stage.SUBJECT,
+    (Stage.SUBJECT, "copula"): Stage.COPULA,
+}
+_BOUNDARIES = frozenset({"(", ")", "copula"})
+_SEPARATORS = frozenset({"mark", "conjunction"})
+
+_PLACES = {Role.UNIT, Role.COUNTRY}
+_BIRTH, _DEATH = {Role.BORN, Role.BIRTHPLACE}, {Role.DIED, Role.DEATHPLACE}
+_ASIDES = {Role.ORIGINAL, Role.SCIENTIFIC}
+_LISTED = MAKERS | {Role.OCCUPATION}
+
+# With no cue, a fact is understood from the one before it. "In Paris" is a birthplace only after a birth.
+_UNDERSTOOD_AFTER: dict[Role, set[Role]] = {
+    Role.ORIGINAL: {Role.NAME, Role.SCIENTIFIC},
+    Role.SCIENTIFIC: {Role.NAME},
+    Role.BORN: {Role.NAME, Role.ORIGINAL, Role.BIRTHPLACE},
+    Role.BIRTHPLACE: {Role.BORN},
+    Role.DIED: {Role.BORN, Role.BIRTHPLACE, Role.DEATHPLACE},
+    Role.DEATHPLACE: {Role.DIED},
+    Role.OCCUPATION: {Role.OCCUPATION, Role.NATIONALITY},
+    Role.NATIONALITY: {Role.OCCUPATION},
+    Role.UNIT: {Role.KIND, Role.UNIT, Role.COUNTRY},
+    Role.COUNTRY: {Role.KIND, Role.UNIT},
+    Role.JURISDICTION: {Role.KIND},
+    Role.ORIGIN: {Role.KIND},
+    Role.POPULATION: {Role.KIND, *_PLACES},
+    Role.PUBLISHED: {Role.KIND, Role.ORIGIN, *MAKERS},
+    Role.GROUP: {Role.RANK},
+    Role.PARENT: {Role.RANK, Role.GROUP, Role.PARENT},
+} | {maker: {Role.KIND, Role.ORIGIN, maker} for maker in MAKERS}
+
+
+@dataclass(frozen=True)
+class Grammar:
+    language: Language
+
+    def kinds(self, words: Words) -> tuple[str, ...]:
+        """Each word's kind. A bracket is its own."""
+        return tuple(self.language.words[word].kind if word in self.language.words else word for word in words)
+
+    def advance(self, state: State, words: Words, placeholder: Placeholder) -> State | None:
+        """The state after one more link, or None if the link could be false or broken."""
+        kinds = self.kinds(words)
+        stage: Stage | None
+        if state.last is None:
+            opening = ("article",) if placeholder.form is Form.COMMON else ()
+            stage = Stage.STORY if placeholder.form is Form.ALONE else Stage.SUBJECT
+            return State(stage, placeholder) if placeholder.role is Role.NAME and kinds == opening else None
+        if (
+            (stage := self._stage_after(state.stage, kinds, placeholder)) is None
+            or not _is_punctuated(kinds)
+            or not self._is_licensed(words, placeholder, stage)
+        ):
+            return None
+        link = _Link(self.language, state, state.last, words, kinds, placeholder, stage)
+        if not (link.pays_debt and link.is_understood):
+            return None
+        return State(stage, placeholder, link.owed, link.is_cued or link.continues_clause)
+
+    def _is_licensed(self, words: Words, placeholder: Placeholder, stage: Stage) -> bool:
+        for previous, text in pairwise(("", *words)):
+            word = self.language.words.get(text)
+            if word and (
+                (word.introduces and word.introduces.isdisjoint((placeholder.role, str(placeholder))))
+                or (word.after and previous not in word.after)
+                or (word.before_predicate and stage is Stage.PREDICATE)
+            ):
+                return False
+        return True
+
+    def _stage_after(self, stage: Stage, kinds: tuple[str, ...], placeholder: Placeholder) -> Stage | None:
+        role, form = placeholder
+        for kind in kinds:
+            if (stage, kind) in _STAGE_CHANGES:
+                stage = _STAGE_CHANGES[stage, kind]
+            elif kind in _BOUNDARIES or stage is Stage.SUBJECT or (stage is Stage.COPULA and form is not Form.PLURAL):
+                return None
+        match stage:
+            case Stage.SUBJECT:
+                return Stage.PREDICATE if role in PREDICATES and not self.language.needs_copula else None
+            case Stage.BRACKET:
+                return stage if role in _BIRTH | _DEATH | _ASIDES else None
+            case Stage.STORY:
+                return stage if role in _BIRTH | _DEATH else None
+            case Stage.COPULA if role in PREDICATES:
+                return Stage.PREDICATE
+            case Stage.COPULA:
+                is_adjective = form is Form.DEMONYM and self.language.adjective_first
+                return stage if is_adjective and "copula" in kinds else None
+        return None if role in _ASIDES else stage
+
+
+def _is_punctuated(kinds: tuple[str, ...]) -> bool:
+    """A separator opens its link, and never stands against a bracket. Only a colon may follow a cue."""
+    for before, kind in pairwise(kinds):
+        if kind in _SEPARATORS and (before, kind) not in {("mark", "conjunction"), ("cue", "mark")}:
+            return False
+        if before in _SEPARATORS and kind in _BOUNDARIES:
+            return False
+    return True
+
+
+@dataclass(frozen=True)
+class _Link:
+    language: Language
+    before: State
+    last: Placeholder
+    words: Words
+    kinds: tuple[str, ...]
+    placeholder: Placeholder
+    stage: Stage
+
+    @property
+    def is_cued(self) -> bool:
+        return "cue" in self.kinds
+
+    @property
+    def continues_clause(self) -> bool:
+        return self.before.in_clause and _BOUNDARIES.isdisjoint(self.kinds)
+
+    @property
+    def owed(self) -> Owed:
+        role, form = self.placeholder
+        if role in _BIRTH and not self.is_cued and not self.continues_clause:
+            return Owed.DEATH
+        if form is Form.DEMONYM and self.language.adjective_first:
+            return Owed.NOUN
+        if form is Form.PLURAL:
+            return Owed.COMPLEMENT
+        if role is not self.last.role or role not in _LISTED:
+            return Owed.NOTHING
+        if "conjunction" not in self.kinds:
+            return Owed.CONJUNCTION
+        return Owed.NOTHING if self.language.repeats_conjunction else Owed.CHANGE
+
+    @property
+    def pays_debt(self) -> bool:
+        role, form = self.placeholder
+        match self.before.owed:
+            case Owed.DEATH:
+                return role in (Role.BIRTHPLACE, Role.DIED) and not self.is_cued
+            case Owed.NOUN if self.before.stage is Stage.COPULA:
+                return role in PREDICATES and form is Form.PLAIN
+            case Owed.NOUN:
+                return form is Form.TITLED and not self.words
+            case Owed.COMPLEMENT:
+                words = [word for word, kind in zip(self.words, self.kinds, strict=True) if kind != "article"]
+                return role in _PLACES and form is not Form.DEMONYM and words == self.language.genitive.split()
+            case Owed.CONJUNCTION:
+                return role is self.last.role
+            case Owed.CHANGE:
+                return role is not self.last.role
+        return True
+
+    @property
+    def is_understood(self) -> bool:
+        role, form = self.placeholder
+        if self.before.stage is not Stage.PREDICATE and (role in PREDICATES or self.stage is Stage.COPULA):
+            return (form is Form.PLURAL) == ("preposition" in self.kinds)
+        if form is Form.TITLED and self.kinds[-1:] == ("preposition",) and self.language.has_article:
+            return False
+        if self.before.owed in (Owed.NOUN, Owed.COMPLEMENT):
+            return True
+        if form is Form.DEMONYM and not self._places_adjective:
+            return False
+        if self.is_cued:
+            return self._opens_clause
+        return self.last.role in _UNDERSTOOD_AFTER.get(role, ()) and self._needs_no_cue
+
+    @property
+    def _places_adjective(self) -> bool:
+        if self.language.adjective_first:
+            return "article" in self.kinds
+        return not self.words and self.last.role in PREDICATES
+
+    @property
+    def _opens_clause(self) -> bool:
+        role, form = self.placeholder
+        # "Born in 1900, born in Paris" repeats itself, and "in France, lying in Creuse" misplaces France.
+        said = {role} if self.last.form is Form.DEMONYM else {role, self.last.role}
+        if role is self.last.role or (len(said) > 1 and any(said <= group for group in (_BIRTH, _DEATH, _PLACES))):
+            return False
+        is_inside = self.before.stage is Stage.BRACKET and _BOUNDARIES.isdisjoint(self.kinds)
+        if (self.continues_clause or is_inside) and _SEPARATORS.isdisjoint(self.kinds):
+            return False
+        if self._is_dashed and (self.last.role not in _BIRTH or "conjunction" in self.kinds):
+            return False
+        if "conjunction" in self.kinds and not self.continues_clause:
+            return False
+        # Two finite verbs need their "and", and the subject takes no comma.
+        if self.stage is Stage.STORY and self.kinds[0] != ("conjunction" if self.continues_clause else "cue"):
+            return False
+        needs_preposition = role in _PLACES | {Role.BIRTHPLACE, Role.DEATHPLACE} and form is not Form.TITLED
+        return "preposition" in self.kinds or not needs_preposition
+
+    @property
+    def _needs_no_cue(self) -> bool:
+        role, form = self.placeholder
+        is_separated = not _SEPARATORS.isdisjoint(self.kinds)
+        if role in _ASIDES or form is Form.DEMONYM:
+            return bool(self.words) or form is Form.DEMONYM
+        if role in (Role.BORN, Role.DIED):
+            return self._is_life_date
+        if role is Role.OCCUPATION or (role in _LISTED and role is self.last.role):
+            is_serial = role is self.last.role and not self.language.repeats_conjunction
+            return self.kinds == ("conjunction",) or (is_serial and self.kinds == ("mark",))
+        if role is self.last.role or (role in _PLACES and self.last.role in _PLACES):
+            is_apposition = self.kinds == ("mark",) and self.last.form is not Form.DEMONYM
+            # "In Brazil in Sergipe" seems to put the country inside its part.
+            if self.last == (Role.COUNTRY, Form.PLAIN) and "mark" not in self.kinds and not self.language.narrows_down:
+                return False
+            return "preposition" in self.kinds or is_apposition or (role is Role.PARENT and is_separated)
+        if role in (Role.BIRTHPLACE, Role.DEATHPLACE):
+            return self.kinds == ("preposition",)
+        return "preposition" in self.kinds and "conjunction" not in self.kinds
+
+    @property
+    def _is_life_date(self) -> bool:
+        role, form = self.placeholder
+        if self.last.role is (Role.BIRTHPLACE if role is Role.BORN else Role.DEATHPLACE):
+            return form is Form.ADVERBIAL and not self.words
+        if role is Role.DIED:
+            return form is Form.PLAIN and self._is_dashed and self.before.owed is Owed.DEATH
+        return form is Form.PLAIN and self.stage is Stage.BRACKET and self.kinds[-1:] in (("(",), ("mark",))
+
+    @property
+    def _is_dashed(self) -> bool:
+        marks = (self.language.words[word] for word, kind in zip(self.words, self.kinds, strict=True) if kind == "mark")
+        return any(Role.DIED in mark.introduces for mark in marks)

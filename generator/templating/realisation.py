@@ -1,0 +1,45 @@
+"""A template and its brief become text, with a span over every stretch that a fact gave."""
+
+from generator.languages import Language
+from generator.summary import Span, Wording
+from generator.templating.slots import Brief, Gap, Template, Use
+
+_NO_SPACE_BEFORE = frozenset(".,:;!?)]،؛")
+_NO_SPACE_AFTER = frozenset("([")
+
+
+def realise(template: Template, brief: Brief, language: Language) -> Wording:
+    text, spans, prefix = "", [], ""
+    for index, part in enumerate(template):
+        written = _written(part, template[index + 1 :], brief, language)
+        is_word = not isinstance(part, Use | Gap)
+        if not written or (is_word and written == "." and text.endswith(".")):
+            continue
+        if prefix:
+            written = language.morphology.attach(prefix, written).removeprefix(prefix)
+        elif text and text[-1] not in _NO_SPACE_AFTER and not (is_word and written in _NO_SPACE_BEFORE):
+            text += " "
+        start = len(text)
+        text += written[:1].upper() + written[1:] if is_word and not text else written
+        if isinstance(part, Gap):
+            spans.append(Span(start, len(text), "gap"))
+        elif isinstance(part, Use):
+            slot = brief.slots[part.slot]
+            spans.append(Span(start, len(text), "fact" if slot.property else "item", slot.property, slot.key, slot.via))
+        word = language.words.get(written) if is_word else None
+        prefix = written if word and word.attached else ""
+    return Wording(text, tuple(spans))
+
+
+def _written(part: str | Use | Gap, rest: Template, brief: Brief, language: Language) -> str:
+    if isinstance(part, Use):
+        return brief.slots[part.slot].forms[part.form]
+    if isinstance(part, Gap):
+        return language.gaps[part]
+    if not (word := language.words.get(part)):
+        return part
+    if word.kind == "copula" and brief.genders_clash and not language.needs_copula:
+        return ""
+    introduced = next((brief.slots[each.slot] for each in rest if isinstance(each, Use)), None)
+    is_past = brief.past or (word.kind == "cue" and introduced is not None and introduced.past)
+    return (is_past and word.past) or (brief.feminine and word.feminine) or part

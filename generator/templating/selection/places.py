@@ -1,0 +1,109 @@
+"""Where something lies, and how many live there."""
+
+from generator.languages.dates import write_number
+from generator.languages.nations import present_state
+from generator.templating.selection.ranking import Candidate
+from generator.templating.selection.subject import Subject, holding, is_country
+from generator.templating.slots import Form, Need, Role, Slot
+from generator.templating.tense import has_ended, is_bygone
+from generator.wikidata import vocabulary as wd
+from generator.wikidata.entities import Entity
+from generator.wikidata.values import Precision, Quantity, Time, value_key
+
+_MAX_UNITS = 3
+# Below this a counted noun changes its form in many languages, and the figure is seldom meant.
+_SMALLEST_POPULATION = 11
+
+
+def present_country(subject: Subject, *, past: bool) -> Candidate | None:
+    """The one country that the item is in. A river through three has none to single out."""
+    if is_country(subject.item):
+        return None
+    statements = holding(subject.facts.statements(wd.COUNTRY), past=past)
+    countries = subject.candidates(statements)
+    if len(countries) < len({subject.facts.key(each.value) for each in statements}):
+        return None
+    present = [each for each in countries if present_state(each.entity.id)]
+    existing = [each for each in countries if past or not is_bygone(each.entity)]
+    chosen = present or existing
+    return chosen[0] if len(chosen) == 1 else None
+
+
+def unit_slots(subject: Subject, own_name: str, country: Candidate | None, *, past: bool) -> list[Slot]:
+    """The administrative units above the item, nearest first."""
+    slots: list[Slot] = []
+    said = {own_name.casefold(), (subject.namer.proper_name(country.entity) or "").casefold() if country else ""}
+    chain = _chain(subject, country, past=past)
+    for unit in chain:
+        name = subject.namer.place_name(unit.entity)
+        if not name:
+            continue
+        titled, bare = _titled(subject, unit.entity, name)
+        forms = {Form.PLAIN: name if name == bare else None, Form.TITLED: titled}
+        # A town may share its district's name, but nothing lies inside itself.
+        forms = {form: text for form, text in forms.items() if text and text.casefold() not in said}
+        said |= {text.casefold() for text in forms.values() if text}
+        via = chain[0].entity.id if unit is not chain[0] else None
+        need = Need.WANTED if country or slots else Need.ESSENTIAL
+        slots += subject.entity_slot(Role.UNIT, unit, forms, need, rank=len(slots), via=via, aliases=[bare])
+    return slots[:_MAX_UNITS]
+
+
+def population_slot(subject: Subject) -> list[Slot]:
+    """The latest count. Of several without dates, none can be told to be it."""
+    counts = []
+    for statement in subject.facts.statements(wd.POPULATION):
+        dates = statement.qualifiers.get(wd.POINT_IN_TIME, ())
+        years = [date.year for date in dates if isinstance(date, Time) and date.precision >= Precision.YEAR]
+        if isinstance(statement.value, Quantity) and wd.APPLIES_TO_PART not in statement.qualifiers:
+            counts += [] if has_ended(statement) else [(max(years, default=0), statement.value)]
+    year = max((year for year, _ in counts), default=0)
+    latest = {count for counted, count in counts if counted == year}
+    if len(latest) != 1 or (count := latest.pop()).amount < _SMALLEST_POPULATION or count.amount % 1:
+        return []
+    patterns, number = subject.language.patterns, write_number(int(count.amount), subject.language)
+    forms = {Form(form): pattern.format(number) for form, pattern in patterns.population.items()}
+    if year:
+        forms = {form: patterns.dated_population.format(population=text, year=year) for form, text in forms.items()}
+    return [Slot(Role.POPULATION, forms, property=wd.POPULATION, key=value_key(count), value=count, past=bool(year))]
+
+
+def _chain(subject: Subject, country: Candidate | None, *, past: bool) -> list[Candidate]:
+    chain: dict[str, Candidate] = {}
+    place = subject.item
+    while not is_country(place) and (parent := _parent(subject, place, past=past and not chain)):
+        place = parent.entity
+        countries = place.linked(wd.COUNTRY)
+        # A unit of another country contradicts the item, and one of the two facts is stale.
+        is_abroad = country and countries and country.entity.id not in countries
+        if place.id in chain or is_country(place) or is_abroad or (country and place.id == country.entity.id):
+            break
+        chain[place.id] = parent
+    return list(chain.values())
+
+
+def _parent(subject: Subject, place: Entity, *, past: bool) -> Candidate | None:
+    """The one unit right above a place. Of a district and its own region that is the district."""
+    statements = holding(place.statements(wd.LOCATED_IN), past=past)
+    units = subject.candidates(statements)
+    if len(units) < len({subject.facts.key(each.value) for each in statements}):
+        return None
+    units = [each for each in units if past or not is_bygone(each.entity)]
+    units = [each for each in units if not is_country(each.entity)] or units
+    higher = {above for each in units for above in each.entity.linked(wd.LOCATED_IN)}
+    lowest = [each for each in units if each.entity.id not in higher or len(units) == 1]
+    return lowest[0] if len(lowest) == 1 else None
+
+
+def _titled(subject: Subject, unit: Entity, name: str) -> tuple[str | None, str]:
+    """The name with the noun for its kind ("departemento Creuse"), and without it."""
+    language = subject.language
+    first, *rest = name.split()
+    if rest and first.lower() in language.unit_nouns:
+        return " ".join([first.lower(), *rest]), " ".join(rest[rest[0] in language.words :])
+    if any(word.lower() in language.unit_nouns for word in rest):
+        return name, " ".join(word for word in name.split() if word.lower() not in language.unit_nouns)
+    classes = subject.candidates(holding(unit.statements(wd.INSTANCE_OF)))
+    nouns = {subject.namer.class_noun(each.entity) for each in classes} & language.unit_nouns
+    kind = nouns.pop() if len(nouns) == 1 else subject.namer.lexicon.titles.get(unit.id)
+    return (language.patterns.unit.format(kind=kind, name=name) if kind else None), name

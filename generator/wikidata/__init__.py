@@ -1,0 +1,1 @@
+"""Wikidata's entities, read into typed facts by the same code whatever their source."""

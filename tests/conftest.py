@@ -1,0 +1,69 @@
+import os
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from generator.cli import BUNDLED_MODELS
+from generator.neural.device import use_one_thread
+from generator.neural.folder import load_model
+from webapp.cli import germo
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+use_one_thread()
+
+
+def require(present, what):
+    """Skip without shared data or a server program, except in CI, which provides them."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    return present
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = ROOT.parent / "shared" / "data"
+    require(folder.is_dir(), "the corpora in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def models():
+    return {code: load_model(BUNDLED_MODELS / code, code, "cpu") for code in ("ar", "eo")}
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("GERMO_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GERMO_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def run():
+    """Run `germo`, and give its standard output."""
+
+    def run(*arguments, stdin=None):
+        result = CliRunner().invoke(germo, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+        assert result.exit_code == 0, result.stderr
+        return result.stdout
+
+    return run
+
+
+@pytest.fixture
+def refused():
+    """Run `germo` on a mistake, and give the one line that it complains with."""
+
+    def refused(*arguments):
+        result = CliRunner().invoke(germo, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code != 0
+        (line,) = result.stderr.splitlines()
+        return line
+
+    return refused
