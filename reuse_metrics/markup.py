@@ -1,5 +1,6 @@
 """Wiki markup read as the text that it shows."""
 
+import re
 from typing import Any
 
 import mwparserfromhell
@@ -16,10 +17,12 @@ _INLINE_TEMPLATES = {
     "لغة": "{1}",
     "nowrap": "{0}",
 }
+# Editors write a date's "la" before the template or leave it out, and mean the same.
+_ARTICLE_BEFORE_DATE = re.compile(r"\bla +(?=\{\{ *daton *\|)", re.IGNORECASE)
 
 
 def strip_markup(wikitext: str) -> str:
-    return _prose(mwparserfromhell.parse(wikitext)).strip()
+    return _prose(mwparserfromhell.parse(_ARTICLE_BEFORE_DATE.sub("", wikitext))).strip()
 
 
 def _prose(wikicode: Any) -> str:

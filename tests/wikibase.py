@@ -116,7 +116,7 @@ def facts_of(item, *others):
     return gather(MemorySource(map(read, [*WORLD, *others, item])), [item["id"]])[item["id"]]
 
 
-def poet(entity_id="Q1000", **changes):
+def poet(entity_id="Q71000", **changes):
     fields = {"eo": "Nadia Haddad", "ar": "نادية حداد", "P31": "Q5", "P21": WOMAN, "P27": "Q822", "P106": "Q49757"}
     fields |= {"P569": time("1961-08-23")} | changes
     return entity(entity_id, **{key: value for key, value in fields.items() if value is not None})

@@ -115,6 +115,9 @@ def _entity_spellings(entity: Entity, language: Language) -> list[str]:
         language.demonyms.get(nation_of(entity.id) or "", ""),
         language.locale.territories.get(present_state(entity.id) or "", ""),
     ]
+    if english := entity.label(["en"]):
+        glossary = language.units | language.kinds
+        spellings += [glossary.get(word, "") for word in english.value.split()]
     words = name.split()
     units = [word for word in words if word.lower() in language.unit_nouns]
     if units and len(words) > 1:

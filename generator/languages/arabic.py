@@ -11,7 +11,7 @@ _SPELLING = str.maketrans("أإآىةیک", "ااايهيك")
 _ARTICLE = "ال"
 _PREPOSITIONS = {"في", "من", "على", "عن", "إلى", "مع", "ذات", "ذو", "بين", "حسب", "أو", "غير"}
 # The sound feminine plural, then أفعال, فواعل, مفاعل and مفاعيل.
-_PLURAL_SHAPE = re.compile(r"..+ات|....+ون|أ..ا.|.وا.[^ة]|[مب].ا[^ي][^ةي]|[متأ].ا.ي[^ة]")
+_PLURAL_SHAPE = re.compile(r"..+ات|....+ون|أ..ا.|.وا.[^ةي]|[مب].ا[^ي][^ةي]|[متأ].ا.ي[^ة]")
 _SINGULARS_OF_PLURAL_SHAPE = {
     "نبات",
     "تلفزيون",
@@ -25,7 +25,23 @@ _SINGULARS_OF_PLURAL_SHAPE = {
     "مراسل",
     "مغامر",
 }
-_BROKEN_PLURALS = {"دول", "مدن", "قرى", "شعوب", "حقول", "جبال", "جزر", "علوم", "فنون", "كتب", "حروب", "نظم"}
+_BROKEN_PLURALS = {
+    "يهود",
+    "عرب",
+    "قوم",
+    "دول",
+    "مدن",
+    "قرى",
+    "شعوب",
+    "حقول",
+    "جبال",
+    "جزر",
+    "علوم",
+    "فنون",
+    "كتب",
+    "حروب",
+    "نظم",
+}
 _FEMININE_WITHOUT_ENDING = {"حرب", "دار", "أرض", "بئر", "كأس", "صحراء", "أوبرا", "موسيقى", "ذكرى", "ريح", "عين"}
 _FEMININE_WITHOUT_ENDING |= {"دراما", "مانغا", "غمينا", "شبه", "عصا", "حمى", "فتوى"}
 # After an occupation these are its object ("writer of songs"), though they end like adjectives.

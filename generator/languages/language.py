@@ -71,6 +71,19 @@ class Patterns(_Section, frozen=True):
     former: str | None = None
 
 
+class HouseStyle(_Section, frozen=True):
+    """A wiki's conventions. Templates are named without their braces."""
+
+    references_heading: str
+    references_template: str
+    stub_template: str
+    edit_summary: str
+    # By topic, with "other" for the rest.
+    infoboxes: dict[str, str] = {}
+    # Writes a full date, given its day, month and year.
+    date_template: str | None = None
+
+
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True, eq=False):
     code: str
     name: str
@@ -82,6 +95,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
     absent: dict[str, str]
     dates: Dates
     patterns: Patterns
+    house_style: HouseStyle
     words: dict[str, Word]
     # Links that the phrasebook has even if the corpus is too small to show them, by placeholder.
     phrases: dict[str, str] = {}
@@ -89,10 +103,14 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
     adjective_first: bool = True
     # Whether the wiki writes "in the country in the district", with no comma.
     narrows_down: bool = False
+    # "Name (original name) (dates)"
+    stacks_brackets: bool = False
     # "a and b and c", where others write "a, b and c"
     repeats_conjunction: bool = False
     # What stands between "one of the districts" and their country.
     genitive: str = ""
+    # Spellings that people type where a keyboard lacks a letter.
+    stand_ins: dict[str, str] = {}
     family_name_in_capitals: bool = False
     population_words: frozenset[str] = frozenset()
     former_words: frozenset[str] = frozenset()

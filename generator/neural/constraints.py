@@ -35,7 +35,8 @@ def learn_edges(examples: Iterable[Example], language: Language, vocabulary: Voc
     for link in phrasebook.reachable(vocabulary.placeholders):
         source, target = (numbers.setdefault(state, len(numbers) + 1) for state in (link.before, link.after))
         edges.append(Edge(source, link.words, link.placeholder, target))
-    return edges + [Edge(number, (FULL_STOP,), None, FIRST) for state, number in numbers.items() if state.can_end]
+    finished = len(numbers) + 1
+    return edges + [Edge(number, (FULL_STOP,), None, finished) for state, number in numbers.items() if state.can_end]
 
 
 class Automaton(NamedTuple):
@@ -45,12 +46,14 @@ class Automaton(NamedTuple):
     # (V, N), 1 where a state leads by words alone to this placeholder or to END. With it, the search
     # never begins "born in" for an item that has no birthplace.
     leads_to: Tensor
+    # (V, N), 1 where the token can still come, however much later.
+    ahead: Tensor
 
     @classmethod
     def free(cls, vocabulary: Vocabulary, device: torch.device) -> Self:
         following = torch.full((2, vocabulary.size), FIRST)
         following[DEAD] = following[:, [UNKNOWN, START]] = DEAD
-        return cls(following.to(device), following.T.float().to(device))
+        return cls(following.to(device), *[following.T.float().to(device)] * 2)
 
     @classmethod
     def compile(cls, edges: Sequence[Edge], vocabulary: Vocabulary, device: torch.device) -> Self:
@@ -68,4 +71,8 @@ class Automaton(NamedTuple):
         following, leads_to = torch.full((count, vocabulary.size), DEAD), torch.zeros(vocabulary.size, count)
         following[tuple(torch.tensor(list(moves)).T)] = torch.tensor(list(moves.values()))
         leads_to[tuple(torch.tensor(list(goals)).T)] = 1
-        return cls(following.to(device), leads_to.to(device))
+        ahead, known = (following != DEAD).T.float(), torch.zeros_like(leads_to)
+        step = torch.zeros(count, count).scatter_(1, following, 1).T
+        while not torch.equal(ahead, known):
+            ahead, known = (ahead + ahead @ step).clamp(max=1), ahead
+        return cls(following.to(device), leads_to.to(device), ahead.to(device))

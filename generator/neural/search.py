@@ -1,7 +1,7 @@
 """Beam search (thesis 5.1.5) over a batch of items, under an automaton.
 
 A step either writes a word piece or uses a slot in one of its forms. B is the batch, K the beam, S the slots,
-U the uses, V the tokens and W those of them that are words.
+A the actions, W those of them that are word pieces, and N the automaton's states.
 """
 
 from collections.abc import Sequence
@@ -14,11 +14,15 @@ from torch import Tensor
 from generator.neural.batches import PADDING, encode_briefs, padded
 from generator.neural.constraints import DEAD, FIRST, Automaton
 from generator.neural.network import Memory, Network
-from generator.neural.vocabulary import END, START, Vocabulary
+from generator.neural.vocabulary import END, START, UNKNOWN, Vocabulary
 from generator.templating.slots import Brief, Need, Placeholder, Role, Slot, Template, Use
 
 MAX_STEPS = 60
-_CANDIDATES = 24
+_CANDIDATES = 48
+# A hypothesis this many nats behind the best finished sentence is of no use even as an alternative.
+_MARGIN = 14.0
+# END is each item's first action.
+_ENDING = 0
 _IMPOSSIBLE = float("-inf")
 
 
@@ -47,11 +51,15 @@ class Candidate(NamedTuple):
     log_probability: float
 
 
-class _Uses(NamedTuple):
-    slot: Tensor  # (B, U)
-    token: Tensor  # (B, U); END stands for padding, as no use can be it
-    reward: Tensor  # (B, W + U)
-    bars: Tensor  # (B, U + 1, U): the uses that each one rules out. The last row, for words, is empty.
+class _Actions(NamedTuple):
+    """What each item can do in a step: its W word pieces, then its uses."""
+
+    token: Tensor  # (B, A), UNKNOWN for padding
+    slot: Tensor  # (B, A), PADDING for a word
+    reward: Tensor  # (B, A)
+    bars: Tensor  # (B, A, S), the slots that each rules out
+    # (B, S, N), each slot's reward in the states from which it can still be said.
+    prospects: Tensor
 
 
 class _Step(NamedTuple):
@@ -64,6 +72,8 @@ class Search:
     def __init__(self, network: Network, vocabulary: Vocabulary, automaton: Automaton) -> None:
         self._network, self._vocabulary, self._automaton = network, vocabulary, automaton
         self._device = automaton.following.device
+        is_possible = (automaton.following != DEAD).any(0).tolist()
+        self._words = [END, *(each for each in range(END + 1, vocabulary.first_placeholder) if is_possible[each])]
 
     @torch.inference_mode()
     def __call__(self, briefs: Sequence[Brief], beam: int, rewards: Rewards) -> list[list[Candidate]]:
@@ -71,76 +81,73 @@ class Search:
         triples = encode_briefs(((brief, ()) for brief in briefs), self._vocabulary, self._device)
         memory = self._network.encode(triples, triples.role.new_zeros(len(briefs)))
         uses = [self._uses(brief) for brief in briefs]
-        table = self._tabulate(briefs, uses, rewards)
-        steps = self._run(memory, table, beam)
+        actions = self._tabulate(briefs, uses, rewards)
+        steps = self._run(memory, actions, beam)
 
-        ended, parents, actions = (torch.stack(column, dim=1) for column in zip(*steps, strict=True))
+        ended, parents, taken = (torch.stack(column, dim=1) for column in zip(*steps, strict=True))
         scores, places = ended.flatten(1).topk(min(_CANDIDATES, len(steps) * beam))
-        found = []
-        for own, *columns in zip(
-            uses, *(each.tolist() for each in (scores, places, parents, actions, table.reward)), strict=True
-        ):
-            row_scores, row_places, parent, action, reward = columns
-            paths = (
-                (score, _trace(place // beam, place % beam, parent, action))
-                for score, place in zip(row_scores, row_places, strict=True)
-                if score > _IMPOSSIBLE
-            )
-            found.append(
-                [
-                    Candidate(self._template(path, own), score, score - sum(reward[each] for each in path))
-                    for score, path in paths
-                ]
-            )
+        columns = (each.tolist() for each in (scores, places, parents, taken, actions.reward))
+        found: list[list[Candidate]] = []
+        for own, own_scores, own_places, parent, action, reward in zip(uses, *columns, strict=True):
+            found.append([])
+            for score, place in zip(own_scores, own_places, strict=True):
+                if score > own_scores[0] - _MARGIN:
+                    path = _trace(place // beam, place % beam, parent, action)
+                    found[-1].append(Candidate(self._template(path, own), score, score - sum(reward[a] for a in path)))
         return found
 
-    def _run(self, memory: Memory, uses: _Uses, beam: int) -> list[_Step]:
-        network, words = self._network, self._vocabulary.first_placeholder
-        size, use_count = uses.slot.shape
+    def _run(self, memory: Memory, actions: _Actions, beam: int) -> list[_Step]:
+        size, width = actions.token.shape
         rows = torch.arange(size, device=self._device).unsqueeze(1)
         hidden = memory.initial.unsqueeze(1).expand(-1, beam, -1)
-        token = uses.token.new_full((size, beam), START)
+        token = actions.token.new_full((size, beam), START)
         pointer, state = torch.full_like(token, PADDING), torch.full_like(token, FIRST)
         score = hidden.new_full((size, beam), _IMPOSSIBLE)
         score[:, 0] = 0
-        usable = (uses.token != END).unsqueeze(1).expand(-1, beam, -1)
-        action_tokens = torch.cat([torch.arange(words, device=self._device).expand(size, -1), uses.token], dim=1)
-        action_pointers = torch.cat([uses.slot.new_full((size, words), PADDING), uses.slot], dim=1)
+        unused = hidden.new_ones((size, beam, actions.bars.size(2)))
 
-        steps = []
+        steps, best_ended = [], torch.full_like(score[:, 0], _IMPOSSIBLE)
         for _ in range(MAX_STEPS):
-            inputs = network.embed(memory, token, pointer).flatten(0, 1).unsqueeze(1)
-            hidden = network.gru(inputs, hidden.reshape(1, size * beam, -1))[1].view(size, beam, -1)
-            scores = self._score_actions(memory, hidden, state, usable, uses)
-            scores += score.unsqueeze(-1) + uses.reward.unsqueeze(1)
-            ended = scores[..., END].clone()
-            scores[..., END] = _IMPOSSIBLE
-            score, best = scores.flatten(1).topk(beam)
-            parent, action = best // (words + use_count), best % (words + use_count)
+            inputs = self._network.embed(memory, token, pointer).flatten(0, 1).unsqueeze(1)
+            hidden = self._network.gru(inputs, hidden.reshape(1, size * beam, -1))[1].view(size, beam, -1)
+            following = self._automaton.following[state].gather(2, actions.token.unsqueeze(1).expand(-1, beam, -1))
+            scores = self._score(memory, hidden, following, unused, actions) + score.unsqueeze(-1)
+            ended = scores[..., _ENDING].clone()
+            scores[..., _ENDING] = _IMPOSSIBLE
+            # Hypotheses are compared with the rewards that they can still earn. Otherwise those that say a
+            # fact early would crowd out those about to say it in its usual place.
+            promise, best = (scores + self._prospects(following, unused, actions)).flatten(1).topk(beam)
+            parent, action, score = best // width, best % width, scores.flatten(1).gather(1, best)
             steps.append(_Step(ended, parent, action))
-            if score.max() == _IMPOSSIBLE:
+            best_ended = torch.maximum(best_ended, ended.amax(1))
+            if not (promise[:, 0] > best_ended - _MARGIN).any():
                 break
-            token, pointer, hidden = action_tokens[rows, action], action_pointers[rows, action], hidden[rows, parent]
-            state = self._automaton.following[state[rows, parent], token]
-            usable = usable[rows, parent] & ~uses.bars[rows, (action - words).clamp(min=-1)]
+            token, pointer, hidden = actions.token[rows, action], actions.slot[rows, action], hidden[rows, parent]
+            state = following.flatten(1).gather(1, best)
+            unused = unused[rows, parent] * ~actions.bars[rows, action]
         return steps
 
-    def _score_actions(self, memory: Memory, hidden: Tensor, state: Tensor, usable: Tensor, uses: _Uses) -> Tensor:
-        """(B, K, W + U), _IMPOSSIBLE for all that the automaton or the facts rule out."""
-        words = self._vocabulary.first_placeholder
+    def _score(self, memory: Memory, hidden: Tensor, following: Tensor, unused: Tensor, actions: _Actions) -> Tensor:
+        """(B, K, A), _IMPOSSIBLE for all that the automaton or the facts rule out."""
         prediction = self._network.predict(memory, hidden)
-        following = self._automaton.following[state]
-        tokens = prediction.tokens.masked_fill(following == DEAD, _IMPOSSIBLE)
-        use_tokens, use_slots = (each.unsqueeze(1).expand_as(usable) for each in (uses.token, uses.slot))
-
-        goals = torch.zeros_like(tokens).scatter_add_(2, use_tokens, usable.to(tokens.dtype))
+        is_word = (actions.slot == PADDING).unsqueeze(1)
+        tokens, slots = (each.unsqueeze(1).expand_as(following) for each in (actions.token, actions.slot.clamp(min=0)))
+        is_free = unused.gather(2, slots)
+        goals = torch.zeros_like(prediction.tokens).scatter_add_(2, tokens, is_free)
         goals[..., END] = 1
-        stranded = (goals @ self._automaton.leads_to).gather(2, following[..., :words]) == 0
-        stranded[..., END] = False
-        using = tokens.gather(2, use_tokens) + prediction.pointers.gather(2, use_slots)
-        return torch.cat([tokens[..., :words], using], dim=2).masked_fill(
-            torch.cat([stranded, ~usable], dim=2), _IMPOSSIBLE
-        )
+        leads_on = (goals @ self._automaton.leads_to).gather(2, following)
+        leads_on[..., _ENDING] = 1
+        is_barred = (torch.where(is_word, leads_on, is_free) == 0) | (following == DEAD)
+        scores = prediction.tokens.gather(2, tokens) + prediction.pointers.gather(2, slots) * ~is_word
+        return (scores + actions.reward.unsqueeze(1)).masked_fill(is_barred, _IMPOSSIBLE)
+
+    @staticmethod
+    def _prospects(following: Tensor, unused: Tensor, actions: _Actions) -> Tensor:
+        """(B, K, A): the rewards that would still be open after each action."""
+        size, beam, width = following.shape
+        states = following.flatten(1).unsqueeze(1).expand(-1, unused.size(2), -1)
+        open_to_state = actions.prospects.gather(2, states).transpose(1, 2).view(size, beam, width, -1)
+        return (open_to_state * unused.unsqueeze(2) * ~actions.bars.unsqueeze(1)).sum(-1)
 
     def _uses(self, brief: Brief) -> dict[Use, int]:
         known = self._vocabulary.placeholders
@@ -151,28 +158,31 @@ class Search:
             if (token := known.get(Placeholder(slot.role, form)))
         }
 
-    def _tabulate(self, briefs: Sequence[Brief], uses: Sequence[dict[Use, int]], rewards: Rewards) -> _Uses:
-        width = max(map(len, uses))
-        reward, bars = [], []
-        for brief, own in zip(briefs, uses, strict=True):
-            slots, spare = [brief.slots[use.slot] for use in own], width - len(own)
-            reward.append(
-                [rewards.word] * self._vocabulary.first_placeholder
-                + [rewards.of(slot) for slot in slots]
-                + [0.0] * spare
-            )
-            barred = [[slot.bars(other) for other in slots] + [False] * spare for slot in slots]
-            bars.append(barred + [[False] * width] * (spare + 1))
-        return _Uses(
-            padded([[use.slot for use in own] for own in uses], self._device, fill=0),
-            padded([list(own.values()) for own in uses], self._device, fill=END),
-            torch.tensor(reward, device=self._device),
-            torch.tensor(bars, device=self._device),
+    def _tabulate(self, briefs: Sequence[Brief], uses: Sequence[dict[Use, int]], rewards: Rewards) -> _Actions:
+        device, words = self._device, self._words
+        slot_count = max(len(brief.slots) for brief in briefs)
+        token = padded([[*words, *own.values()] for own in uses], device, fill=UNKNOWN)
+        slot = padded([[PADDING] * len(words) + [use.slot for use in own] for own in uses], device)
+        # By slot. PADDING, being -1, picks the extra last row, which stands for words.
+        rewards_by_slot, bars_by_slot = [], []
+        for brief in briefs:
+            spare = slot_count - len(brief.slots)
+            rewards_by_slot.append([*map(rewards.of, brief.slots), *[0.0] * spare, rewards.word])
+            bars = [[*map(each.bars, brief.slots), *[False] * spare] for each in brief.slots]
+            bars_by_slot.append(bars + [[False] * slot_count] * (spare + 1))
+        rows, reward = (
+            torch.arange(len(briefs), device=device).unsqueeze(1),
+            torch.tensor(rewards_by_slot, device=device),
+        )
+        is_use_of = (slot.unsqueeze(1) == torch.arange(slot_count, device=device).view(1, -1, 1)).float()
+        prospects = (is_use_of @ self._automaton.ahead[token]).clamp(max=1) * reward[:, :-1, None]
+        return _Actions(
+            token, slot, reward[rows, slot], torch.tensor(bars_by_slot, device=device)[rows, slot], prospects
         )
 
     def _template(self, actions: list[int], uses: dict[Use, int]) -> Template:
-        words, ordered = self._vocabulary.first_placeholder, list(uses)
-        return self._vocabulary.decode(action if action < words else ordered[action - words] for action in actions)
+        steps: list[int | Use] = [*self._words, *uses]
+        return self._vocabulary.decode(steps[action] for action in actions)
 
 
 def _trace(length: int, hypothesis: int, parents: list[list[int]], actions: list[list[int]]) -> list[int]:

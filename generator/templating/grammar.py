@@ -104,6 +104,8 @@ class Grammar:
             or not self._is_licensed(words, placeholder, stage)
         ):
             return None
+        if ")" in kinds and "(" in kinds and not self.language.stacks_brackets:
+            return None
         link = _Link(self.language, state, state.last, words, kinds, placeholder, stage)
         if not (link.pays_debt and link.is_understood):
             return None
@@ -273,7 +275,8 @@ class _Link:
             return form is Form.ADVERBIAL and not self.words
         if role is Role.DIED:
             return form is Form.PLAIN and self._is_dashed and self.before.owed is Owed.DEATH
-        return form is Form.PLAIN and self.stage is Stage.BRACKET and self.kinds[-1:] in (("(",), ("mark",))
+        # After a name in another script, a date's digits would be drawn into its direction.
+        return form is Form.PLAIN and self.kinds[-1:] == ("(",)
 
     @property
     def _is_dashed(self) -> bool:

@@ -7,7 +7,7 @@ from generator.languages import Language
 from generator.languages.nations import nation_of
 from generator.templating.mentions import Aligner, tokenize
 from generator.templating.naming import Lexicon, Namer
-from generator.templating.salience import Features, features, learn_salience
+from generator.templating.salience import Features, english_head, features, learn_salience
 from generator.wikidata import vocabulary as wd
 from generator.wikidata.entities import Entity
 from generator.wikidata.facts import Facts
@@ -93,13 +93,20 @@ def _agreed(seen: Mapping[str, Counter[str]], least: int) -> dict[str, str]:
 def _choices(examples: Examples, namer: Namer) -> Iterator[tuple[Features, bool]]:
     """Each class or occupation that a sentence could have named, and whether it did."""
     aligner, prefixes = Aligner(namer.language), _prefixes(namer.language)
+    occupations = {each.id: each for facts, _ in examples for each in _values(facts, wd.OCCUPATION)}
+    by_english = {term.value: each for each in occupations.values() if (term := each.label(["en"]))}
+
+    def is_named(value: Entity, stems: str) -> bool:
+        # A sentence that says "actress" has chosen the film actor's occupation, not a sideline.
+        nouns = map(namer.class_noun, {value, by_english.get(english_head(value), value)})
+        return any(
+            f" {prefix}{' '.join(aligner.stems(noun))} " in stems for noun in nouns if noun for prefix in prefixes
+        )
+
     for facts, sentence in examples:
         stems = f" {' '.join(aligner.stems(sentence))} "
         for values in (_values(facts, wd.INSTANCE_OF), _values(facts, wd.OCCUPATION)):
-            nouns = (
-                [" ".join(aligner.stems(namer.class_noun(value) or "")) for value in values] if len(values) > 1 else []
-            )
-            named = [bool(noun) and any(f" {prefix}{noun} " in stems for prefix in prefixes) for noun in nouns]
+            named = [is_named(value, stems) for value in values] if len(values) > 1 else []
             # Where all are named, the facts may have been read off the sentence, and show no choice.
             if any(named) and not all(named):
                 yield from zip(features(facts.item, values), named, strict=True)

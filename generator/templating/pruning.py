@@ -24,7 +24,7 @@ FULL_STOP = "."
 class Pruned(NamedTuple):
     template: Template
     links: tuple[Link, ...]
-    # Whether a mention had to go, so that the sentence stops earlier than its author did.
+    # Whether a mention or the ending had to go, so that the sentence says less than its author did.
     shortened: bool
 
 
@@ -67,7 +67,8 @@ class Pruner:
             return None
         template: Template = sum(((*link.words, use) for link, use in best.steps), ())
         lost = {each.use.slot for each in alignment.mentions} - {use.slot for _, use in best.steps} - hidden
-        return Pruned((*template, FULL_STOP), tuple(link for link, _ in best.steps), bool(lost))
+        goes_on = any(token.isalnum() for token in alignment.tokens[best.end :])
+        return Pruned((*template, FULL_STOP), tuple(link for link, _ in best.steps), bool(lost) or goes_on)
 
     def _stand_ins(self, alignment: Alignment, brief: Brief) -> list[Mention]:
         """The item's own class or occupation, offered in the place of a predicate that its facts lack."""

@@ -16,6 +16,12 @@ _EPOCHS, _STEP = 6, 0.4
 _NEGLIGIBLE = 0.04
 
 
+def english_head(value: Entity) -> str:
+    """ "Actor" for a film actor or a stage actor."""
+    term = value.label(["en"])
+    return term.value.rpartition(" ")[2] if term else value.id
+
+
 def features(item: Entity, values: Sequence[Entity]) -> list[Features]:
     """Those of each value."""
     # External identifiers, which make up most of a live item, have high numbers and say little here.
@@ -24,6 +30,7 @@ def features(item: Entity, values: Sequence[Entity]) -> list[Features]:
     for value in values:
         others = [each.id for each in values if each is not value]
         row = {value.id: 1.0, f"one of {min(len(values), 8)}": 1.0}
+        row["kin"] = min(3, sum(english_head(each) == english_head(value) for each in values) - 1) / 2
         row |= {f"{value.id} beside {other}": len(others) ** -0.5 for other in others}
         rows.append(row | {f"{value.id} with {each}": len(properties) ** -0.5 for each in properties})
     return rows

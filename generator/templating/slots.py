@@ -96,10 +96,8 @@ class Slot:
         """Whether `other` may no longer come once this slot is said."""
         if self.role in (Role.DIED, Role.DEATHPLACE) and other.role in (Role.BORN, Role.BIRTHPLACE):
             return True
-        # "The family of the genus" is false, so chains are only climbed.
-        if self.role is other.role and self.role in (Role.UNIT, Role.PARENT):
-            return other.rank <= self.rank
-        return other is self
+        # "The family of the genus" is false, so chains are only climbed. Occupations keep their order too.
+        return self.role is other.role and other.rank <= self.rank
 
 
 @dataclass(frozen=True)

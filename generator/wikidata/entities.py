@@ -1,5 +1,6 @@
 """One entity's JSON, as the API, Special:EntityData and the dumps all give it."""
 
+import copy
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -127,6 +128,12 @@ class Entity:
 
     def description(self, languages: Iterable[str]) -> Term | None:
         return first_term(self.descriptions, languages)
+
+    def labelled(self, term: Term) -> "Entity":
+        """A copy that has this label."""
+        twin = copy.copy(self)
+        twin.labels = self.labels | {term.language: term}
+        return twin
 
     def statements(self, property_id: str) -> tuple[Statement, ...]:
         """The preferred statements if there are any, else the normal ones. Never a deprecated one."""

@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+import msgspec
+
 from generator.wikidata import vocabulary as wd
-from generator.wikidata.entities import Entity, Statement
+from generator.wikidata.entities import Entity, Statement, Term
 from generator.wikidata.sources import Source
 from generator.wikidata.values import Reference, Value, value_key
 
 # The properties whose values a sentence may name.
-_NAMED = (
+NAMED = (
     *(wd.INSTANCE_OF, wd.OCCUPATION, wd.TAXON_RANK, wd.PARENT_TAXON),
     *(wd.COUNTRY, wd.COUNTRY_OF_ORIGIN, wd.CITIZENSHIP, wd.CONTINENT, wd.LOCATED_IN, wd.CAPITAL),
     *(wd.BIRTH_PLACE, wd.DEATH_PLACE, wd.FAMILY_NAME),
@@ -24,9 +26,27 @@ MAX_VALUES = 40
 class Facts:
     item: Entity
     related: Mapping[str, Entity]
+    # Properties and values that the sentence must not say. They still decide its tense and gender.
+    withheld: frozenset[tuple[str, str]] = frozenset()
 
     def statements(self, property_id: str) -> Sequence[Statement]:
         return self.item.statements(property_id)
+
+    def offered(self, property_id: str) -> Sequence[Statement]:
+        """The statements that are not withheld."""
+        return [
+            each for each in self.statements(property_id) if (property_id, self.key(each.value)) not in self.withheld
+        ]
+
+    def labelled(self, labels: Mapping[str, str], language: str) -> "Facts":
+        """These facts as they would be if Wikidata had the labels, which are by entity id."""
+
+        def named(entity: Entity) -> Entity:
+            return entity.labelled(Term(language, labels[entity.id])) if entity.id in labels else entity
+
+        unknown = {key: Entity(msgspec.json.encode({"id": key})) for key in labels}
+        related = {key: named(entity) for key, entity in (unknown | dict(self.related)).items()}
+        return Facts(named(self.item), related, self.withheld)
 
     def target(self, statement: Statement) -> Entity | None:
         """The entity that a statement leads to, if it is at hand."""
@@ -51,7 +71,7 @@ def gather(source: Source, ids: Sequence[str]) -> dict[str, Facts]:
             asked.update(wanted)
             related.update(source.entities(wanted))
 
-    fetch(items.values(), _NAMED)
+    fetch(items.values(), NAMED)
     for upward, described_by, depth in _CHAINS:
         level, climbed = list(items.values()), set[str]()
         for _ in range(depth):

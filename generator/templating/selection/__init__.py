@@ -1,5 +1,7 @@
 """Which of an item's facts a first sentence may say, and in what words."""
 
+from dataclasses import replace
+
 from generator.summary import Cause, DeclinedError
 from generator.templating.naming import Namer
 from generator.templating.selection.people import brief_person
@@ -20,5 +22,7 @@ def select(facts: Facts, namer: Namer) -> Brief:
     subject = Subject(facts, namer)
     topic = topic_of(facts.item)
     if topic is Topic.PERSON:
-        return brief_person(subject)
-    return brief_taxon(subject) if topic is Topic.TAXON else brief_thing(subject, topic)
+        brief = brief_person(subject)
+    else:
+        brief = brief_taxon(subject) if topic is Topic.TAXON else brief_thing(subject, topic)
+    return replace(brief, slots=tuple(subject.allowed(brief.slots)))

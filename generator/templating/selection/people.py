@@ -12,8 +12,11 @@ from generator.wikidata import vocabulary as wd
 from generator.wikidata.entities import Entity, Statement
 
 _MAX_OCCUPATIONS = 3
-# By salience: a further occupation is left out below the first, and must be said from the second.
-_SIDELINE, _MAIN = 0.25, 0.5
+# By salience: a further occupation is left out below the first, and must be said from the second,
+# or from the third as a share of the best one's.
+_LEAST, _MAIN, _RIVAL = 0.2, 0.5, 0.7
+# What the famous also are: model, autobiographer, philanthropist, memoirist, art collector, diarist
+_SIDELINES = {"Q4610556", "Q18814623", "Q12362622", "Q11774156", "Q10732476", "Q18939491"}
 _WRITER_AND_AUTHOR = {"Q36180", "Q482980"}
 
 
@@ -27,7 +30,8 @@ def brief_person(subject: Subject) -> Brief:
         *subject.place_slot(Role.BIRTHPLACE, wd.BIRTH_PLACE, Need.WANTED),
         *subject.place_slot(Role.DEATHPLACE, wd.DEATH_PLACE, Need.WANTED),
     ]
-    statements = subject.facts.statements(wd.OCCUPATION)
+    life = subject.allowed(life)
+    statements = subject.facts.offered(wd.OCCUPATION)
     statements = statements if dead else holding(statements)
     ranked = _main_occupations(subject, statements)
     # With no occupation to be sure of, a birth and one more fact of a life still make a sentence.
@@ -53,7 +57,7 @@ def brief_person(subject: Subject) -> Brief:
 
 def _nationality(subject: Subject, occupations: list[Slot], *, feminine: bool, dead: bool) -> list[Slot]:
     """The nationality, and the name in its language."""
-    citizenships = subject.facts.statements(wd.CITIZENSHIP)
+    citizenships = subject.facts.offered(wd.CITIZENSHIP)
     countries = subject.candidates(citizenships if dead else holding(citizenships))
     birthplace = subject.sole(wd.BIRTH_PLACE)
     chosen = main_country(subject.item, countries, birthplace.entity.linked(wd.COUNTRY) if birthplace else ())
@@ -85,9 +89,12 @@ def _occupations(subject: Subject, ranked: Sequence[Ranked], *, feminine: bool) 
         if not noun or any(_repeats(candidate.entity, morphology.head(noun), *earlier) for earlier in said):
             continue
         written = subject.namer.feminine_noun(candidate.entity, noun) if feminine else noun
+        is_notable = salience >= _LEAST and candidate.entity.id not in _SIDELINES
         # A lesser occupation is not worth losing the nationality's adjective for.
-        if written and (not slots or (morphology.takes_adjective(written) and (described or salience >= _SIDELINE))):
-            need = Need.ESSENTIAL if described or not slots or salience >= _MAIN else Need.WANTED
+        if written and (not slots or (morphology.takes_adjective(written) and (described or is_notable))):
+            # Where none stands out, naming only one would single it out all the same.
+            is_essential = described or not slots or salience >= min(_MAIN, _RIVAL * ranked[0].salience)
+            need = Need.ESSENTIAL if is_essential else Need.WANTED
             slots += subject.entity_slot(Role.OCCUPATION, candidate, {Form.PLAIN: written}, need, rank=len(slots))
             said.append((candidate.entity, morphology.head(noun)))
     if not slots:
@@ -100,7 +107,7 @@ def _main_occupations(subject: Subject, statements: Sequence[Statement]) -> list
     if any(each.described for each in ranked):
         return [each for each in ranked if each.described]
     if not subject.item.description(["en"]) or len(statements) <= 1:
-        return ranked
+        return sorted(ranked, key=lambda each: each.candidate.entity.id in _SIDELINES)
     # The description names something else, most often an office. Any of these occupations may be a sideline.
     politician = [each for each in ranked if each.candidate.entity.id == wd.POLITICIAN]
     if politician and subject.item.statements(wd.POSITION_HELD):

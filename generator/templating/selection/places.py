@@ -39,7 +39,7 @@ def unit_slots(subject: Subject, own_name: str, country: Candidate | None, *, pa
         if not name:
             continue
         titled, bare = _titled(subject, unit.entity, name)
-        forms = {Form.PLAIN: name if name == bare else None, Form.TITLED: titled}
+        forms = {Form.PLAIN: name if name != titled else None, Form.TITLED: titled}
         # A town may share its district's name, but nothing lies inside itself.
         forms = {form: text for form, text in forms.items() if text and text.casefold() not in said}
         said |= {text.casefold() for text in forms.values() if text}
@@ -105,5 +105,7 @@ def _titled(subject: Subject, unit: Entity, name: str) -> tuple[str | None, str]
         return name, " ".join(word for word in name.split() if word.lower() not in language.unit_nouns)
     classes = subject.candidates(holding(unit.statements(wd.INSTANCE_OF)))
     nouns = {subject.namer.class_noun(each.entity) for each in classes} & language.unit_nouns
+    # A town needs no introduction, and "a city in the city of Delhi" would puzzle.
+    nouns -= {language.units.get(each) for each in ("city", "town", "village")}
     kind = nouns.pop() if len(nouns) == 1 else subject.namer.lexicon.titles.get(unit.id)
     return (language.patterns.unit.format(kind=kind, name=name) if kind else None), name

@@ -1,7 +1,7 @@
 """The slots that items of every topic are built from."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from generator.languages import Language
@@ -70,6 +70,9 @@ class Subject:
         """None if the item's gender is unknown, or neither of the two that grammar has."""
         genders = {self.facts.key(each.value) for each in holding(self.facts.statements(wd.SEX_OR_GENDER))}
         return genders <= wd.FEMALE if genders and (genders <= wd.FEMALE or genders <= wd.MALE) else None
+
+    def allowed(self, slots: Iterable[Slot]) -> list[Slot]:
+        return [slot for slot in slots if (slot.property, slot.via or slot.key) not in self.facts.withheld]
 
     def name_slot(self, name: str | None, common: str | None = None) -> Slot:
         if not name:

@@ -25,7 +25,7 @@ def brief_taxon(subject: Subject) -> Brief:
     else:
         name = subject.name_slot(scientific if scientific and language.is_in_script(scientific) else None)
     rank = subject.sole(wd.TAXON_RANK)
-    if not rank:
+    if not rank or not subject.facts.offered(wd.TAXON_RANK):
         raise DeclinedError(Cause.NO_CLASS)
     if not (noun := subject.namer.noun(rank.entity)):
         raise DeclinedError(Cause.NO_CLASS_LABEL)

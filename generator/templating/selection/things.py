@@ -80,7 +80,8 @@ def _name(subject: Subject, topic: Topic) -> Slot:
     else:
         name = subject.namer.proper_name(item, is_title=topic is Topic.WORK)
     english = item.label(["en"])
-    is_common = english.value.split()[0].islower() if english else bool(item.statements(wd.SUBCLASS_OF))
+    words, is_class = english.value.split() if english else ["unknown"], bool(item.statements(wd.SUBCLASS_OF))
+    is_common = (bool(english) and words[0].islower()) or (is_class and words[-1].islower())
     if name and topic is not Topic.PLACE and (name[0].islower() or is_common) and name[:2] == name[:2].lower():
         name = language.morphology.as_name(name)
         if not name:
@@ -91,7 +92,7 @@ def _name(subject: Subject, topic: Topic) -> Slot:
 
 
 def _kind(subject: Subject, *, is_placed: bool, past: bool) -> tuple[Candidate, str]:
-    statements = holding(subject.facts.statements(wd.INSTANCE_OF), past=past)
+    statements = holding(subject.facts.offered(wd.INSTANCE_OF), past=past)
     if not statements:
         raise DeclinedError(Cause.NO_CLASS)
     namer = subject.namer
@@ -123,7 +124,7 @@ def _makers(subject: Subject) -> list[Slot]:
         # A character has performers too, who did not make it.
         if statements and (property_id != wd.PERFORMER or subject.item.statements(wd.PUBLICATION_DATE)):
             slots: list[Slot] = []
-            for maker in subject.candidates(statements):
+            for maker in subject.candidates(subject.facts.offered(property_id)):
                 forms = {Form.PLAIN: subject.namer.proper_name(maker.entity)}
                 slots += subject.entity_slot(role, maker, forms, Need.ESSENTIAL, rank=len(slots))
             unlinked = subject.item.statements(wd.AUTHOR_NAME)
