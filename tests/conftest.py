@@ -1,4 +1,5 @@
 import os
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,9 @@ from hypothesis import settings
 from generator.cli import BUNDLED_MODELS
 from generator.neural.device import use_one_thread
 from generator.neural.folder import load_model
+from tests.services import mediawiki
+from tests.services.wikimedia import CLIENT, Wikimedia
+from tests.wikibase import WORLD
 from webapp.cli import germo
 
 ROOT = Path(__file__).parent.parent
@@ -67,3 +71,36 @@ def refused():
         return line
 
     return refused
+
+
+@pytest.fixture(scope="session")
+def token_file(tmp_path_factory):
+    return tmp_path_factory.mktemp("oauth") / "tokens.json"
+
+
+@pytest.fixture(scope="session")
+def wikipedias(tmp_path_factory, token_file):
+    require(mediawiki.is_installed(), "Debian's mediawiki package")
+    with ExitStack() as stack:
+        wikis = {code: mediawiki.MediaWiki(tmp_path_factory.mktemp(code), code, token_file) for code in ("ar", "eo")}
+        yield {code: stack.enter_context(wiki.serving()) for code, wiki in wikis.items()}
+
+
+@pytest.fixture
+def wikidata(token_file, home, monkeypatch):
+    """Makes the test's Germo live. Ask for it before the app."""
+    with Wikimedia(token_file).serving() as server:
+        server.add(*WORLD)
+        monkeypatch.setenv("GERMO_CONTACT", "operator@example.org")
+        monkeypatch.setenv("GERMO_WIKIDATA_URL", f"{server.url}/w/api.php")
+        yield server
+
+
+@pytest.fixture
+def wikimedia(wikidata, wikipedias, monkeypatch):
+    """Live, with both Wikipedias and OAuth."""
+    settings = {f"WIKIPEDIA_{code}_URL": f"{wiki.url}/api.php" for code, wiki in wikipedias.items()}
+    settings |= {"OAUTH_URL": f"{wikidata.url}/oauth2"} | {f"OAUTH_{name}": value for name, value in CLIENT.items()}
+    for name, value in settings.items():
+        monkeypatch.setenv(f"GERMO_{name.upper()}", value)
+    return wikidata

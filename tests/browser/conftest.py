@@ -1,0 +1,55 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.conftest import require
+from tests.services.mediawiki import free_port, wait_for
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def serve(home):
+    """Start `germo serve` with the test's settings, and give its address."""
+    address = f"127.0.0.1:{free_port()}"
+    servers = []
+
+    def serve():
+        command = [Path(sys.executable).with_name("germo"), "serve", "--bind", address, "--workers", "1"]
+        servers.append(subprocess.Popen(command))
+        wait_for(f"http://{address}/healthz")
+        return f"http://{address}"
+
+    yield serve
+    for server in servers:
+        server.send_signal(3)
+        server.wait()
+
+
+@pytest.fixture
+def open_page(browser, serve):
+    """A page in a new browser profile. Any error in its scripts, or breach of the security policy, fails the test."""
+    contexts, errors = [], []
+
+    def open_page(base_url, **options):
+        contexts.append(context := browser.new_context(base_url=base_url, **options))
+        context.set_default_timeout(15_000)
+        context.on(
+            "weberror", lambda error: errors.append(error.error) if error.page.url.startswith(base_url) else None
+        )
+        context.on("console", lambda line: errors.append(line.text) if "Content Security" in line.text else None)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

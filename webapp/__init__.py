@@ -1,0 +1,1 @@
+"""The Flask app, its tables, and the `germo` command."""

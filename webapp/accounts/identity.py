@@ -1,0 +1,39 @@
+"""Who is asking.
+
+An anonymous editor is a random key in a cookie. Only its digest is stored, so the database cannot pose as anyone.
+"""
+
+import hashlib
+import secrets
+
+from flask import session
+from flask_wtf.csrf import generate_csrf
+
+
+def digest(*parts: str | bytes) -> str:
+    data = (part if isinstance(part, bytes) else part.encode() for part in parts)
+    return hashlib.sha256(b"\0".join(data)).hexdigest()[:32]
+
+
+def private_key() -> str:
+    if "key" not in session:
+        become(secrets.token_urlsafe(24))
+    return str(session["key"])
+
+
+def current_editor() -> str:
+    return session.get("account") or digest(private_key())
+
+
+def become(key: str, **account: str) -> None:
+    """Start the session afresh as this key, or as the `account` with its `username`."""
+    for name in ("account", "username"):
+        session.pop(name, None)
+    session.update(key=key, **account)
+    session.permanent = True
+
+
+def csrf_token() -> str:
+    """The editor's key is issued with the token, so that two first writes sent at once have one author."""
+    private_key()
+    return str(generate_csrf())

@@ -1,0 +1,94 @@
+"""Signing in through Wikimedia's OAuth 2, with PKCE. Tokens stay in the database and never reach a browser."""
+
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import requests
+from authlib.common.errors import AuthlibBaseError
+from authlib.integrations.requests_client import OAuth2Session
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session, sessionmaker
+
+from generator.wikidata.api import unavailable, user_agent
+from webapp.settings import OAuthClient
+from webapp.tables import Account, Draft
+
+_TIMEOUT = 8
+# A token that would lapse in the middle of publishing is renewed first.
+_MARGIN_SECONDS = 120
+
+
+class SignedOutError(Exception):
+    """Wikimedia no longer accepts this sign-in."""
+
+
+@dataclass(frozen=True)
+class Wikimedia:
+    """Its methods raise SignedOutError or UnavailableError."""
+
+    client: OAuthClient
+    contact: str
+    database: sessionmaker[Session]
+
+    def begin(self, callback: str) -> tuple[str, dict[str, str]]:
+        """Where to send the browser, and what to remember until it is back."""
+        verifier = secrets.token_urlsafe(48)
+        url, state = self._session(callback).create_authorization_url(
+            f"{self.client.url}/authorize", code_verifier=verifier
+        )
+        return url, {"state": state, "verifier": verifier}
+
+    def finish(self, callback: str, code: str, verifier: str, anonymous_editor: str) -> Account:
+        """The account, which now also has the drafts that were written before signing in."""
+        oauth = self._session(callback)
+        try:
+            token = oauth.fetch_token(f"{self.client.url}/access_token", code=code, code_verifier=verifier)
+            answer = oauth.get(f"{self.client.url}/resource/profile")
+            answer.raise_for_status()
+            central_id, username = str(answer.json()["sub"]), answer.json()["username"]
+        except AuthlibBaseError as error:
+            raise SignedOutError from error
+        except (requests.RequestException, KeyError) as error:
+            raise unavailable(error) from error
+        with self.database.begin() as session:
+            account = session.scalar(select(Account).where(Account.central_id == central_id))
+            account = account or Account(id=secrets.token_hex(16), central_id=central_id)
+            account.username, account.token = username, dict(token)
+            session.add(account)
+            session.execute(update(Draft).where(Draft.editor == anonymous_editor).values(editor=account.id))
+        return account
+
+    def access_token(self, account_id: str) -> str:
+        with self.database() as session:
+            token = session.scalar(select(Account.token).where(Account.id == account_id))
+        if not token:
+            raise SignedOutError
+        if token.get("expires_at", 0) < time.time() + _MARGIN_SECONDS:
+            try:
+                token = dict(
+                    self._session().refresh_token(f"{self.client.url}/access_token", token.get("refresh_token"))
+                )
+            except AuthlibBaseError as error:
+                raise SignedOutError from error
+            except requests.RequestException as error:
+                raise unavailable(error) from error
+            self.keep_token(account_id, token)
+        return str(token["access_token"])
+
+    def keep_token(self, account_id: str, token: dict[str, Any] | None) -> None:
+        with self.database.begin() as session:
+            session.execute(update(Account).where(Account.id == account_id).values(token=token))
+
+    def _session(self, callback: str | None = None) -> Any:
+        oauth = OAuth2Session(
+            self.client.id,
+            self.client.secret,
+            token_endpoint_auth_method="client_secret_post",
+            redirect_uri=callback,
+            code_challenge_method="S256",
+            default_timeout=_TIMEOUT,
+        )
+        oauth.headers["User-Agent"] = user_agent(self.contact)
+        return oauth

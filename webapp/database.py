@@ -1,0 +1,38 @@
+"""Connecting to the database, and bringing its schema up to date."""
+
+from importlib.resources import files
+from sqlite3 import Connection as SQLiteConnection
+
+import alembic.command
+from alembic.config import Config
+from alembic.util import CommandError
+from sqlalchemy import Engine, create_engine, event
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from generator.errors import InputError
+from webapp.settings import Settings
+
+
+def open_database(settings: Settings) -> Engine:
+    """An engine whose schema is current. It holds no connection, so it is safe to fork."""
+    try:
+        # Parameters hold editors' text, which must not reach a log by way of an error.
+        engine = create_engine(settings.database_url, pool_pre_ping=True, hide_parameters=True)
+        if engine.dialect.name == "sqlite":
+            event.listen(engine, "connect", _configure_sqlite)
+        with settings.lock(), engine.begin() as connection:
+            config = Config(attributes={"connection": connection})
+            config.set_main_option("script_location", str(files("webapp") / "migrations").replace("%", "%%"))
+            alembic.command.upgrade(config, "head")
+    except (ArgumentError, ImportError, ValueError, DBAPIError) as error:
+        cause = str(getattr(error, "orig", error)).splitlines()[0]
+        raise InputError(f"The database cannot be opened ({cause}). Check GERMO_DATABASE_URL.") from error
+    except CommandError as error:
+        raise InputError(f"The database was written by a later Germo ({error}). Upgrade Germo.") from error
+    engine.dispose()
+    return engine
+
+
+def _configure_sqlite(connection: SQLiteConnection, _: object) -> None:
+    # Readers never wait for a writer, and writers queue instead of failing.
+    connection.executescript("PRAGMA busy_timeout = 20000; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")

@@ -1,0 +1,1 @@
+"""What editors write, as revisions that are only ever added."""

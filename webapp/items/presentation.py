@@ -1,0 +1,68 @@
+"""Summaries and facts, arranged for the templates."""
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from itertools import groupby
+
+from babel.dates import format_datetime
+
+from generator.summary import Cause, Span, Wording
+from webapp.items.table import Fact
+from webapp.translations import _, interface_language, ngettext
+
+
+def stretches(wording: Wording) -> Iterator[tuple[str, Span | None]]:
+    """The text cut at the edges of its spans."""
+    done = 0
+    for span in wording.spans:
+        yield wording.text[done : span.start], None
+        yield wording.text[span.start : span.end], span
+        done = span.end
+    yield wording.text[done:], None
+
+
+def by_property(facts: Iterable[Fact], *, identifiers: bool) -> list[list[Fact]]:
+    chosen = (fact for fact in facts if (fact.datatype == "external-id") == identifiers)
+    return [list(group) for __, group in groupby(chosen, key=lambda fact: fact.property)]
+
+
+def moment(when: datetime) -> str:
+    return f"{format_datetime(when, 'd MMMM y, HH:mm', locale=interface_language())} UTC"
+
+
+def reference_count(count: int) -> str:
+    return ngettext("%(num)d reference", "%(num)d references", count) % {"num": count}
+
+
+def kind_names() -> dict[str, str]:
+    return {"women": _("Women"), "places": _("Places"), "taxa": _("Taxa"), "films": _("Films")}
+
+
+def reason_for(cause: Cause) -> str:
+    return {
+        Cause.NO_NAME: _("The item has no name in this language and its script. Type one above."),
+        Cause.NOT_A_TOPIC: _("The item is a Wikimedia page, such as a list or category, and not a topic."),
+        Cause.NO_CLASS: _(
+            "Nothing says what the item is. On Wikidata, add “instance of” (P31), or “taxon rank” (P105) for a taxon."
+        ),
+        Cause.NO_CLASS_LABEL: _(
+            "The item’s class has no label that is a singular noun in this language. Type one beside it."
+        ),
+        Cause.NO_OCCUPATION: _("Nothing says what the person does. On Wikidata, add “occupation” (P106)."),
+        Cause.NO_OCCUPATION_LABEL: _(
+            "The person’s main occupation has no usable label in this language. Type one beside it."
+        ),
+        Cause.NO_GENDER: _(
+            "Every wording here is masculine or feminine, and “sex or gender” (P21) does not say which."
+        ),
+        Cause.NO_DATES: _(
+            "Nothing says whether the person lives. On Wikidata, add a date of birth (P569) or of death (P570)."
+        ),
+        Cause.NO_ARTICLE: _(
+            "It is unclear where the item’s name takes the definite article. Give it with the article."
+        ),
+        Cause.TOO_THIN: _(
+            "Only the item’s class is known. On Wikidata, add a fact such as its country (P17) or place (P131)."
+        ),
+        Cause.UNSURE: _("The model has learned no wording for facts like these."),
+    }[cause]

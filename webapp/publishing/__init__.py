@@ -1,0 +1,1 @@
+"""From a draft to a page on the wiki."""

@@ -1,0 +1,143 @@
+"""A draft in its wiki's house style.
+
+The editor's text is wikitext already, and their own markup is left alone. What came from Wikidata is escaped.
+"""
+
+import re
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote
+
+import mwparserfromhell
+from mwparserfromhell.nodes import HTMLEntity, Text
+from mwparserfromhell.wikicode import Wikicode
+
+from generator.languages import Language
+from generator.summary import Span, Wording
+from webapp.items.sheet import Sheet
+from webapp.items.table import Detail
+
+_MARKUP = re.compile(r"[\[\]{}<>|&]|'(?=')|(?<=')'|^'|'$|~(?=~)|_(?=_)|:(?=//)|^[*#:;=-]|[\x00-\x1f]")
+_FULL_DATE = re.compile(r"(?P<before>\D*)(?P<day>\d+)-an de (?P<month>\w+) (?P<year>\d+)")
+_WEB_ADDRESS = re.compile(r"https?://(?![^/]*\bwiki(?:pedia|data|media)\.org\b)[^/\s]+\S*")
+_URL, _TITLE, _STATED_IN = "P854", "P1476", "P248"
+# imported from a Wikimedia project, its URL, based on a heuristic, inferred from
+_NOT_SOURCES = {"P143", "P4656", "P887", "P3452"}
+_MAX_REFERENCES = 5
+
+
+def escape(text: str) -> str:
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};" if match[0] >= " " else " ", text)
+
+
+def templates_of(language: Language, sheet: Sheet) -> dict[str, str]:
+    """Those that the page would use, by their job."""
+    style = language.house_style
+    infobox = style.infoboxes.get(sheet.topic, style.infoboxes.get("other"))
+    jobs = {
+        "infobox": infobox,
+        "references": style.references_template,
+        "stub": style.stub_template,
+        "date": style.date_template,
+    }
+    return {job: name for job, name in jobs.items() if name}
+
+
+@dataclass(frozen=True)
+class Page:
+    language: Language
+    sheet: Sheet
+    # The wording that the text grew from, if there was one.
+    wording: Wording | None
+    # Templates that the wiki turned out not to have.
+    missing: Container[str] = ()
+
+    def write(self, text: str, title: str) -> str:
+        templates = {
+            job: name for job, name in templates_of(self.language, self.sheet).items() if name not in self.missing
+        }
+        code = mwparserfromhell.parse(self._protect(text.strip()))
+        present = {each.name.strip().casefold() for each in code.filter_templates()}
+        body = self._decorate(code, title, templates.get("date"))
+
+        def call(job: str) -> str:
+            return f"{{{{{templates[job]}}}}}" if job in templates and templates[job].casefold() not in present else ""
+
+        lists_references = "<references" in body or self.language.house_style.references_template.casefold() in present
+        heading = f"== {self.language.house_style.references_heading} =="
+        references = (
+            f"{heading}\n{call('references') or '<references />'}" if "<ref" in body and not lists_references else ""
+        )
+        # A text that opens with a template has its own infobox.
+        top = "" if body.startswith("{{") else call("infobox")
+        return "\n\n".join(filter(None, (f"{top}\n{body}".lstrip("\n"), references, call("stub")))) + "\n"
+
+    def _phrases(self) -> Iterable[tuple[str, Span]]:
+        wording = self.wording
+        return ((wording.text[span.start : span.end], span) for span in wording.spans) if wording else ()
+
+    def _protect(self, text: str) -> str:
+        """A label that looks like markup came from Wikidata, not from the editor."""
+        for phrase, _ in self._phrases():
+            text = text.replace(phrase, escape(phrase))
+        return text
+
+    def _decorate(self, code: Wikicode, title: str, date_template: str | None) -> str:
+        """Bold, links and references go only into the plain text of the first paragraph."""
+        text = str(code)
+        # The text with all of the editor's markup blanked out, so that an offset means the same in both.
+        plain = "".join(
+            str(node) if isinstance(node, Text | HTMLEntity) else "\0" * len(str(node)) for node in code.nodes
+        )
+        plain = plain[: first.end() if (first := re.search(r"[^\0\s].*?(?=\n\n)", plain, re.DOTALL)) else None]
+        linked = {each.title.strip() for each in code.filter_wikilinks()}
+        phrases = [(escape(phrase), span) for phrase, span in self._phrases()]
+        prefixes = "|".join(["", *(name for name, word in self.language.words.items() if word.attached)])
+
+        changes: list[tuple[int, int, str]] = []
+        used, has_bold = [], "'''" in text
+        for phrase, span in [*phrases, (escape(title), Span(0, 0, "item"))]:
+            found = re.search(rf"(?<!\w)(?:{prefixes})({re.escape(phrase)})(?!\w)", plain) if phrase else None
+            if span.kind == "fact" and (found or phrase in text):
+                used.append(span)
+            if found and (span.kind == "fact" or not has_bold):
+                has_bold |= span.kind == "item"
+                changes.append((*found.span(1), self._marked(phrase, span, linked, date_template)))
+                plain = plain[: found.start(1)] + "\0" * len(phrase) + plain[found.end(1) :]
+        stop = re.compile(r"\.(?!\w)|$").search(plain, max((end for _, end, _ in changes), default=0))
+        after = stop.end() if stop else len(plain)
+        changes.append((after, after, "".join(f"<ref>{each}</ref>" for each in self._citations(used))))
+        for start, end, marked in sorted(changes, reverse=True):
+            text = text[:start] + marked + text[end:]
+        return text
+
+    def _marked(self, phrase: str, span: Span, linked: set[str], date_template: str | None) -> str:
+        if span.kind == "item":
+            return f"'''{phrase}'''"
+        if date_template and (date := _FULL_DATE.fullmatch(phrase)):
+            return f"{date['before']}{{{{{date_template}|{date['day']}|{date['month']}|{date['year']}}}}}"
+        article = self.sheet.links.get(span.value or "")
+        if not article or article in linked:
+            return phrase
+        linked.add(article)
+        return f"[[{phrase}]]" if phrase[0].upper() + phrase[1:] == article else f"[[{escape(article)}|{phrase}]]"
+
+    def _citations(self, spans: Sequence[Span]) -> list[str]:
+        used = {(span.property, span.value) for span in spans}
+        sources = (each for fact in self.sheet.facts if (fact.property, fact.value) in used for each in fact.references)
+        return list(dict.fromkeys(filter(None, map(_citation, sources))))[:_MAX_REFERENCES]
+
+
+def _citation(source: Sequence[Detail]) -> str | None:
+    details = {each.property: each for each in source}
+    if not _NOT_SOURCES.isdisjoint(details):
+        return None
+    url, title, work = (details.get(each) for each in (_URL, _TITLE, _STATED_IN))
+    # A work with no label would show as its id.
+    names = [escape(each.text) for each in (title, work) if each and (each is title or each.text != each.value)]
+    if url and not _WEB_ADDRESS.fullmatch(url.text):
+        return None
+    if url:
+        address = quote(url.text, safe="%/:?=&#+,;@!$*()")
+        names[:1] = [f"[{address} {names[0]}]" if names else address]
+    return ". ".join(names) or None

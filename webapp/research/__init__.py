@@ -1,0 +1,1 @@
+"""Reuse figures for researchers."""

@@ -1,0 +1,20 @@
+"""JSON in and out."""
+
+from typing import TypeVar
+
+import msgspec
+from flask import Response, request
+from werkzeug.exceptions import BadRequest
+
+_Body = TypeVar("_Body")
+
+
+def as_json(content: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(content), status, mimetype="application/json")
+
+
+def json_body(shape: type[_Body]) -> _Body:
+    try:
+        return msgspec.json.decode(request.get_data(), type=shape)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise BadRequest(f"The request's JSON is not usable: {error}.") from error

@@ -1,0 +1,48 @@
+"""Serving under gunicorn."""
+
+import socket
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.util import parse_address
+
+from generator.errors import InputError
+from generator.languages import language_codes
+from webapp.services import services
+
+# A worker writes one sentence at a time, but its other threads can save and wait on the network meanwhile.
+_THREADS = 8
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, app: Flask, bind: str, workers: int) -> None:
+        _check_address(bind)
+        self._app = app
+        self._options = {"bind": bind, "workers": workers, "threads": _THREADS, "post_worker_init": self._load_models}
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self._options.items():
+            self.cfg.set(name, value)
+        # Newer releases open a control socket in the user's home, which two Germos would fight over.
+        if "control_socket_disable" in self.cfg.settings:
+            self.cfg.set("control_socket_disable", True)
+
+    def load(self) -> Flask:
+        return self._app
+
+    def _load_models(self, worker: object) -> None:
+        """After the fork and before the first request."""
+        with self._app.app_context():
+            for code in language_codes():
+                services().generators[code]
+
+
+def _check_address(bind: str) -> None:
+    """Gunicorn would retry for five seconds and then log its way out."""
+    try:
+        address = parse_address(bind)
+        if isinstance(address, tuple):
+            socket.create_server(address, family=socket.AF_INET6 if ":" in address[0] else socket.AF_INET).close()
+    except (OSError, OverflowError, RuntimeError) as error:
+        raise InputError(f"Cannot listen on {bind}: {error}. Give another --bind HOST:PORT.") from error

@@ -1,0 +1,38 @@
+"""What views and commands work with. `create_app` builds it once."""
+
+from dataclasses import dataclass
+from typing import Self, cast
+
+from flask import current_app
+from sqlalchemy.orm import Session, sessionmaker
+
+from generator.wikidata.api import Api
+from generator.wikidata.client import Wikidata
+from webapp.database import open_database
+from webapp.items.generators import Generators
+from webapp.items.live import LiveWikidata
+from webapp.items.store import Store
+from webapp.items.suggestions import Suggestions
+from webapp.notes import Notes
+from webapp.settings import Settings
+
+
+@dataclass(frozen=True)
+class Services:
+    settings: Settings
+    database: sessionmaker[Session]
+    store: Store
+    generators: Generators
+    suggestions: Suggestions
+    live: LiveWikidata | None
+
+    @classmethod
+    def open(cls, settings: Settings) -> Self:
+        database = sessionmaker(open_database(settings), expire_on_commit=False)
+        store, notes, contact = Store(database), Notes(database), settings.contact
+        live = LiveWikidata(Wikidata(Api(settings.wikidata_url, contact)), notes) if contact else None
+        return cls(settings, database, store, Generators(), Suggestions(settings, store, notes), live)
+
+
+def services() -> Services:
+    return cast("Services", current_app.extensions["germo"])

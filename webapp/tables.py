@@ -1,0 +1,147 @@
+"""The database's tables. A change here needs a migration; a test holds the two together."""
+
+from datetime import UTC, datetime
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, Double, ForeignKey, Index, LargeBinary, MetaData, String, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+_ENTITY_ID, _LANGUAGE, _DIGEST = String(24), String(24), String(32)
+_MEGABYTES_16 = 2**24 - 1
+
+
+def now() -> datetime:
+    """UTC without its zone, which is what every database can store."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "pk": "pk_%(table_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {bytes: LargeBinary(_MEGABYTES_16), list[dict[str, int]]: JSON}
+
+
+class StoredEntity(Base):
+    """An entity in Wikidata's own JSON, so that it is read by the same code as a file or the API."""
+
+    __tablename__ = "entities"
+    __table_args__ = (Index("ix_entities_kind", "kind", "coverage"),)
+
+    id: Mapped[str] = mapped_column(_ENTITY_ID, primary_key=True)
+    # Null if Wikidata said that there is no such entity.
+    document: Mapped[bytes | None]
+    # Null for a corpus's fragment, which any live copy should replace.
+    fetched: Mapped[datetime | None]
+    # For suggesting work: a kind, the number of sitelinks, and their sites with a space around each.
+    kind: Mapped[str | None] = mapped_column(String(16))
+    coverage: Mapped[int] = mapped_column(default=0)
+    sites: Mapped[str] = mapped_column(Text, default="")
+
+
+class Merge(Base):
+    __tablename__ = "merges"
+
+    source: Mapped[str] = mapped_column(_ENTITY_ID, primary_key=True)
+    target: Mapped[str] = mapped_column(_ENTITY_ID)
+
+
+class Label(Base):
+    """Kept apart, as a table of facts names hundreds of entities and needs nothing else of them."""
+
+    __tablename__ = "labels"
+
+    entity: Mapped[str] = mapped_column(_ENTITY_ID, primary_key=True)
+    language: Mapped[str] = mapped_column(_LANGUAGE, primary_key=True)
+    text: Mapped[str] = mapped_column(Text)
+    search_key: Mapped[str] = mapped_column(String(100), index=True)
+
+
+class Note(Base):
+    """Something that all workers should know until a given time: a query's answer, or that a site wants a pause."""
+
+    __tablename__ = "notes"
+
+    name: Mapped[str] = mapped_column(String(64), primary_key=True)
+    content: Mapped[bytes]
+    until: Mapped[datetime]
+
+
+class StoredSummary(Base):
+    """A summary and the facts beside it, as shown. The id is their digest, so equal ones are stored once."""
+
+    __tablename__ = "summaries"
+
+    id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
+    item: Mapped[str] = mapped_column(_ENTITY_ID)
+    language: Mapped[str] = mapped_column(_LANGUAGE)
+    model: Mapped[str] = mapped_column(String(64))
+    title: Mapped[str] = mapped_column(Text)
+    content: Mapped[bytes]
+    sheet: Mapped[bytes] = mapped_column(deferred=True)
+    last_shown: Mapped[datetime] = mapped_column(index=True)
+
+
+class Draft(Base):
+    __tablename__ = "drafts"
+
+    id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
+    editor: Mapped[str] = mapped_column(_DIGEST, index=True)
+    created: Mapped[datetime] = mapped_column(default=now, index=True)
+    # The numbers of the last revision, and of the last finished one.
+    revision: Mapped[int]
+    finished_revision: Mapped[int | None]
+
+
+class Revision(Base):
+    __tablename__ = "revisions"
+
+    draft_id: Mapped[str] = mapped_column(ForeignKey("drafts.id"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    # An editor who unticks a fact or types a name gets a new summary, so it can change within a draft.
+    summary_id: Mapped[str] = mapped_column(ForeignKey("summaries.id"), index=True)
+    saved: Mapped[datetime] = mapped_column(default=now)
+    text: Mapped[str] = mapped_column(Text)
+    finished: Mapped[bool]
+    # Which of the summary's wordings the editor took, if any. Reuse is then measured against it, else the first.
+    wording: Mapped[int | None]
+    # Null when there was no sentence to reuse.
+    score: Mapped[float | None] = mapped_column(Double)
+    category: Mapped[str | None] = mapped_column(String(2))
+    tiles: Mapped[list[dict[str, int]]]
+    method: Mapped[int]
+    # The digest of the editor and an Idempotency-Key.
+    request: Mapped[str | None] = mapped_column(_DIGEST, unique=True)
+
+    summary: Mapped[StoredSummary] = relationship(lazy="joined", innerjoin=True)
+
+
+class Account(Base):
+    """Someone who signed in through Wikimedia. The id stands where an anonymous editor's digest would."""
+
+    __tablename__ = "accounts"
+
+    id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
+    central_id: Mapped[str] = mapped_column(String(64), unique=True)
+    username: Mapped[str] = mapped_column(String(255))
+    token: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+
+
+class Publication(Base):
+    """The last attempt to publish a draft to one destination. Holding this row is the right to send the edit."""
+
+    __tablename__ = "publications"
+
+    draft_id: Mapped[str] = mapped_column(ForeignKey("drafts.id"), primary_key=True)
+    destination: Mapped[str] = mapped_column(String(16), primary_key=True)
+    attempt: Mapped[str] = mapped_column(_DIGEST)
+    started: Mapped[datetime]
+    state: Mapped[str] = mapped_column(String(16))
+    title: Mapped[str] = mapped_column(Text)
+    refusal: Mapped[str | None] = mapped_column(Text)
+    linked: Mapped[bool] = mapped_column(default=False)

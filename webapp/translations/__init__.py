@@ -1,0 +1,44 @@
+"""The interface's languages. Catalogues are compiled in memory, so there is no build step to forget."""
+
+import io
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from importlib.resources import files
+
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from flask import g, has_request_context, request
+
+INTERFACE_LANGUAGES = {"ar": "العربية", "eo": "Esperanto", "en": "English"}
+CHOICE_COOKIE = "uselang"
+
+
+def interface_language() -> str:
+    """The reader's own choice, else the language being written, else the browser's."""
+    if not has_request_context():
+        return "en"
+    wishes = (request.args.get(CHOICE_COOKIE), request.cookies.get(CHOICE_COOKIE), g.get("content_language"))
+    chosen = next((code for code in wishes if code in INTERFACE_LANGUAGES), None)
+    return chosen or request.accept_languages.best_match(["en", *INTERFACE_LANGUAGES], default="en")
+
+
+def gettext(message: str) -> str:
+    return _catalogue(interface_language()).gettext(message)
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _catalogue(interface_language()).ngettext(singular, plural, count)
+
+
+def _(message: str, **values: object) -> str:
+    return gettext(message) % values
+
+
+@cache
+def _catalogue(code: str) -> NullTranslations:
+    if code == "en":
+        return NullTranslations()
+    compiled = io.BytesIO()
+    with (files("webapp.translations") / f"{code}.po").open("rb") as source:
+        write_mo(compiled, read_po(source))
+    return GNUTranslations(io.BytesIO(compiled.getvalue()))
