@@ -92,7 +92,7 @@ def _set_up_templates(app: Flask, settings: Settings) -> None:
         settings=settings,
         page_url=page_url,
         moment=presentation.moment,
-        reference_count=presentation.reference_count,
+        reference_counts=presentation.reference_counts,
         kind_names=presentation.kind_names,
         form_id=lambda: secrets.token_hex(8),
         stretches=presentation.stretches,

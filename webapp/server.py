@@ -1,5 +1,6 @@
 """Serving under gunicorn."""
 
+import gc
 import socket
 
 from flask import Flask
@@ -36,6 +37,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         with self._app.app_context():
             for code in language_codes():
                 services().generators[code]
+        # Otherwise every large page sets off a collection that walks all of torch's objects.
+        gc.freeze()
 
 
 def _check_address(bind: str) -> None:

@@ -66,7 +66,6 @@ class Patterns(_Section, frozen=True):
     unit: str
     vernacular_taxon: str
     population: dict[str, str]
-    dated_population: str
     # Where the copula has no usable past, the class noun says that the thing is gone.
     former: str | None = None
 

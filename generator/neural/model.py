@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import pairwise
 
 from generator.languages import Language
 from generator.neural.constraints import Automaton, Edge
@@ -15,14 +15,15 @@ from generator.systems import System
 from generator.templating.naming import Lexicon, Namer
 from generator.templating.realisation import realise
 from generator.templating.selection import select
-from generator.templating.slots import Brief, Need, Use
+from generator.templating.slots import Brief, Need, Role, Use
 from generator.wikidata.facts import Facts
 
 BEAM = 8
 MAX_WORDINGS = 3
 # Beyond this many nats for each word or fact, the network is guessing.
 _MAX_SURPRISE = 2.0
-_MAX_LIKENESS = 0.75
+_MAX_LIKENESS = 0.65
+_PLACES_OF_LIFE = {Role.BIRTHPLACE, Role.DEATHPLACE}
 _BATCH_SIZE = 64
 
 
@@ -59,7 +60,7 @@ class Model:
             for index, candidates in zip(
                 batch, self._search([briefs[each] for each in batch], BEAM, self.rewards), strict=True
             ):
-                chosen = _distinct(candidates, briefs[index])
+                chosen = _distinct(candidates, briefs[index], self.language)
                 wordings[index] = [realise(each.template, briefs[index], self.language) for each in chosen]
         return [wordings[index] for index in range(len(briefs))]
 
@@ -81,20 +82,33 @@ class Model:
         return Search(self.network, self.vocabulary, Automaton.free(self.vocabulary, device))
 
 
-def _distinct(candidates: Sequence[Candidate], brief: Brief) -> list[Candidate]:
+def _distinct(candidates: Sequence[Candidate], brief: Brief, language: Language) -> list[Candidate]:
     """The best sentence, then those that keep its essential facts and really differ, the fullest first."""
     sure = [each for each in candidates if -each.log_probability <= _MAX_SURPRISE * len(each.template)]
     sure = [each for each in sure if brief.is_fair(set(_said(each)))]
+    sure = [each for each in sure if not _repeats_cue(each, language)]
     if not sure:
         return []
     chosen, essential = sure[:1], {slot for slot in _said(sure[0]) if brief.slots[slot].need is Need.ESSENTIAL}
     others = [each for each in sure[1:] if essential <= set(_said(each))]
     for candidate in sorted(others, key=lambda each: -each.score - 3 * len(list(_said(each)))):
-        likeness = (SequenceMatcher(None, candidate.template, each.template).ratio() for each in chosen)
-        if len(chosen) < MAX_WORDINGS and all(ratio <= _MAX_LIKENESS for ratio in likeness):
+        if len(chosen) < MAX_WORDINGS and all(_likeness(candidate, each) <= _MAX_LIKENESS for each in chosen):
             chosen.append(candidate)
     return chosen
 
 
+def _repeats_cue(candidate: Candidate, language: Language) -> bool:
+    """As "(born in Cairo) is a poet, born in 1911" does. A link cannot see that far back."""
+    words = (language.words.get(part) for part in candidate.template if isinstance(part, str))
+    roles = [role for word in words if word and word.kind == "cue" for role in word.introduces & _PLACES_OF_LIFE]
+    return len(roles) > len(set(roles))
+
+
 def _said(candidate: Candidate) -> Iterator[int]:
     return (part.slot for part in candidate.template if isinstance(part, Use))
+
+
+def _likeness(one: Candidate, other: Candidate) -> float:
+    """Dice's coefficient over pairs of neighbouring words and facts."""
+    left, right = set(pairwise(one.template)), set(pairwise(other.template))
+    return 2 * len(left & right) / max(len(left) + len(right), 1)

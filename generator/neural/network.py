@@ -22,6 +22,8 @@ class Memory(NamedTuple):
     """The encoded facts. Decoding keeps its state here and in arguments, so threads can share a network."""
 
     slots: Tensor  # (B, S, H)
+    keys: Tensor  # (B, H, S), for attention
+    targets: Tensor  # (B, H, S), for the pointer
     absent: Tensor  # (B, 1, S), 0 for a slot and _BARRED for padding
     other_role: Tensor  # (B, 1, S, S), 0 where two slots share a role, else _BARRED
     initial: Tensor  # (B, H)
@@ -65,7 +67,10 @@ class Network(nn.Module):
         pooled = torch.cat([slots.sum(1) / present.sum(1, keepdim=True), slots.amax(1)], dim=-1)
         initial = torch.tanh(self.initial(pooled) + self.shortened(shortened))
         other_role = (triples.role.unsqueeze(2) != triples.role.unsqueeze(1)) * _BARRED
-        return Memory(slots, (~present * _BARRED).unsqueeze(1), other_role.unsqueeze(1), initial)
+        keys, targets = (
+            (slots @ each.weight).transpose(1, 2) / slots.size(-1) ** 0.5 for each in (self.query, self.pointer)
+        )
+        return Memory(slots, keys, targets, (~present * _BARRED).unsqueeze(1), other_role.unsqueeze(1), initial)
 
     def embed(self, memory: Memory, tokens: Tensor, pointers: Tensor) -> Tensor:
         """(B, T) twice to (B, T, H). A placeholder is read together with the slot that it stood for."""
@@ -73,14 +78,18 @@ class Network(nn.Module):
         embedded: Tensor = self.dropout(self.token(tokens.clamp(min=0)) + chosen * (pointers != PADDING).unsqueeze(-1))
         return embedded
 
+    def step(self, inputs: Tensor, hidden: Tensor) -> Tensor:
+        """One step of the GRU for every hypothesis of a beam, (B, K, H) each."""
+        return torch.gru_cell(inputs.flatten(0, 1), hidden.flatten(0, 1), *self.gru.all_weights[0]).view_as(inputs)
+
     def predict(self, memory: Memory, states: Tensor) -> Prediction:
         """`states` is (B, T, H). The rows of T are independent, so they may as well be a beam's hypotheses."""
-        keys = memory.slots.transpose(1, 2) / states.size(-1) ** 0.5
-        attention = torch.softmax(self.query(states) @ keys + memory.absent, dim=-1)
-        combined = self.dropout(torch.tanh(self.combine(torch.cat([states, attention @ memory.slots], dim=-1))))
-        pointing = self.pointer(combined) @ keys
-        within_role = torch.logsumexp(pointing.unsqueeze(2) + memory.other_role, dim=-1)
-        return Prediction(torch.log_softmax(self.output(combined), dim=-1), pointing - within_role)
+        attention = torch.softmax(torch.baddbmm(memory.absent, states, memory.keys), dim=-1)
+        combined = self.dropout(
+            torch.tanh(self.combine(torch.cat([states, torch.bmm(attention, memory.slots)], dim=-1)))
+        )
+        rivals = torch.log_softmax(torch.bmm(combined, memory.targets).unsqueeze(2) + memory.other_role, dim=-1)
+        return Prediction(torch.log_softmax(self.output(combined), dim=-1), rivals.diagonal(dim1=2, dim2=3))
 
     def forward(self, batch: Batch) -> Tensor:
         """The negative log-likelihood of each step, (B, T); 0 after a sentence's end."""

@@ -57,9 +57,9 @@ class _Actions(NamedTuple):
     token: Tensor  # (B, A), UNKNOWN for padding
     slot: Tensor  # (B, A), PADDING for a word
     reward: Tensor  # (B, A)
-    bars: Tensor  # (B, A, S), the slots that each rules out
-    # (B, S, N), each slot's reward in the states from which it can still be said.
-    prospects: Tensor
+    spares: Tensor  # (B, A, S), 0 for the slots that each rules out
+    following: Tensor  # (B, N, A), the automaton less the words that lead only to facts that the item lacks
+    prospects: Tensor  # (B, N, S), each slot's reward in the states from which it can still be said
 
 
 class _Step(NamedTuple):
@@ -97,57 +97,41 @@ class Search:
         return found
 
     def _run(self, memory: Memory, actions: _Actions, beam: int) -> list[_Step]:
-        size, width = actions.token.shape
+        network, (size, width) = self._network, actions.token.shape
         rows = torch.arange(size, device=self._device).unsqueeze(1)
-        hidden = memory.initial.unsqueeze(1).expand(-1, beam, -1)
-        token = actions.token.new_full((size, beam), START)
-        pointer, state = torch.full_like(token, PADDING), torch.full_like(token, FIRST)
-        score = hidden.new_full((size, beam), _IMPOSSIBLE)
-        score[:, 0] = 0
-        unused = hidden.new_ones((size, beam, actions.bars.size(2)))
+        embedded = network.embed(memory, actions.token, actions.slot)
+        tokens, slots = (each.unsqueeze(1).expand(-1, beam, -1) for each in (actions.token, actions.slot.clamp(min=0)))
+        is_use = (actions.slot != PADDING).unsqueeze(1)
 
-        steps, best_ended = [], torch.full_like(score[:, 0], _IMPOSSIBLE)
+        inputs = network.embed(memory, torch.full_like(tokens[..., 0], START), torch.full_like(slots[..., 0], PADDING))
+        hidden = memory.initial.unsqueeze(1).expand(-1, beam, -1)
+        state = torch.full_like(tokens[..., 0], FIRST)
+        unused = hidden.new_ones((size, beam, actions.spares.size(2)))
+        score = hidden.new_full((size, beam), _IMPOSSIBLE)
+        steps, best_ended = [], score[:, 0].clone()
+        score[:, 0] = 0
         for _ in range(MAX_STEPS):
-            inputs = self._network.embed(memory, token, pointer).flatten(0, 1).unsqueeze(1)
-            hidden = self._network.gru(inputs, hidden.reshape(1, size * beam, -1))[1].view(size, beam, -1)
-            following = self._automaton.following[state].gather(2, actions.token.unsqueeze(1).expand(-1, beam, -1))
-            scores = self._score(memory, hidden, following, unused, actions) + score.unsqueeze(-1)
+            hidden = network.step(inputs, hidden)
+            prediction = network.predict(memory, hidden)
+            following = actions.following[rows, state]
+            pointing = prediction.pointers.masked_fill(unused == 0, _IMPOSSIBLE).gather(2, slots).where(is_use, 0)
+            scores = prediction.tokens.gather(2, tokens) + pointing + actions.reward.unsqueeze(1) + score.unsqueeze(2)
+            scores.masked_fill_(following == DEAD, _IMPOSSIBLE)
             ended = scores[..., _ENDING].clone()
             scores[..., _ENDING] = _IMPOSSIBLE
             # Hypotheses are compared with the rewards that they can still earn. Otherwise those that say a
             # fact early would crowd out those about to say it in its usual place.
-            promise, best = (scores + self._prospects(following, unused, actions)).flatten(1).topk(beam)
-            parent, action, score = best // width, best % width, scores.flatten(1).gather(1, best)
+            left = unused.unsqueeze(2) * actions.spares.unsqueeze(1)  # (B, K, A, S)
+            promises = scores + (actions.prospects[rows.unsqueeze(2), following] * left).sum(3)
+            promise, best = promises.flatten(1).topk(beam)
+            parent, action = best // width, best % width
             steps.append(_Step(ended, parent, action))
             best_ended = torch.maximum(best_ended, ended.amax(1))
             if not (promise[:, 0] > best_ended - _MARGIN).any():
                 break
-            token, pointer, hidden = actions.token[rows, action], actions.slot[rows, action], hidden[rows, parent]
-            state = following.flatten(1).gather(1, best)
-            unused = unused[rows, parent] * ~actions.bars[rows, action]
+            score, state, unused = (each[rows, parent, action] for each in (scores, following, left))
+            inputs, hidden = embedded[rows, action], hidden[rows, parent]
         return steps
-
-    def _score(self, memory: Memory, hidden: Tensor, following: Tensor, unused: Tensor, actions: _Actions) -> Tensor:
-        """(B, K, A), _IMPOSSIBLE for all that the automaton or the facts rule out."""
-        prediction = self._network.predict(memory, hidden)
-        is_word = (actions.slot == PADDING).unsqueeze(1)
-        tokens, slots = (each.unsqueeze(1).expand_as(following) for each in (actions.token, actions.slot.clamp(min=0)))
-        is_free = unused.gather(2, slots)
-        goals = torch.zeros_like(prediction.tokens).scatter_add_(2, tokens, is_free)
-        goals[..., END] = 1
-        leads_on = (goals @ self._automaton.leads_to).gather(2, following)
-        leads_on[..., _ENDING] = 1
-        is_barred = (torch.where(is_word, leads_on, is_free) == 0) | (following == DEAD)
-        scores = prediction.tokens.gather(2, tokens) + prediction.pointers.gather(2, slots) * ~is_word
-        return (scores + actions.reward.unsqueeze(1)).masked_fill(is_barred, _IMPOSSIBLE)
-
-    @staticmethod
-    def _prospects(following: Tensor, unused: Tensor, actions: _Actions) -> Tensor:
-        """(B, K, A): the rewards that would still be open after each action."""
-        size, beam, width = following.shape
-        states = following.flatten(1).unsqueeze(1).expand(-1, unused.size(2), -1)
-        open_to_state = actions.prospects.gather(2, states).transpose(1, 2).view(size, beam, width, -1)
-        return (open_to_state * unused.unsqueeze(2) * ~actions.bars.unsqueeze(1)).sum(-1)
 
     def _uses(self, brief: Brief) -> dict[Use, int]:
         known = self._vocabulary.placeholders
@@ -170,15 +154,17 @@ class Search:
             rewards_by_slot.append([*map(rewards.of, brief.slots), *[0.0] * spare, rewards.word])
             bars = [[*map(each.bars, brief.slots), *[False] * spare] for each in brief.slots]
             bars_by_slot.append(bars + [[False] * slot_count] * (spare + 1))
-        rows, reward = (
-            torch.arange(len(briefs), device=device).unsqueeze(1),
-            torch.tensor(rewards_by_slot, device=device),
-        )
-        is_use_of = (slot.unsqueeze(1) == torch.arange(slot_count, device=device).view(1, -1, 1)).float()
-        prospects = (is_use_of @ self._automaton.ahead[token]).clamp(max=1) * reward[:, :-1, None]
-        return _Actions(
-            token, slot, reward[rows, slot], torch.tensor(bars_by_slot, device=device)[rows, slot], prospects
-        )
+        rows = torch.arange(len(briefs), device=device).unsqueeze(1)
+        reward = torch.tensor(rewards_by_slot, device=device)
+        spares = (~torch.tensor(bars_by_slot, device=device)[rows, slot]).float()
+
+        automaton = self._automaton
+        is_use_of = (slot.unsqueeze(2) == torch.arange(slot_count, device=device)).float()  # (B, A, S)
+        prospects = (automaton.ahead[token].transpose(1, 2) @ is_use_of).clamp(max=1) * reward[:, None, :-1]
+        following = automaton.following.T[token]  # (B, A, N)
+        leads_on = automaton.leads_to[token].amax(1) > 0  # (B, N)
+        following[:, 1 : len(words)] *= leads_on[rows.unsqueeze(2), following[:, 1 : len(words)]]
+        return _Actions(token, slot, reward[rows, slot], spares, following.transpose(1, 2), prospects)
 
     def _template(self, actions: list[int], uses: dict[Use, int]) -> Template:
         steps: list[int | Use] = [*self._words, *uses]

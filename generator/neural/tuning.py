@@ -13,7 +13,7 @@ from generator.templating.slots import Brief, Need, Role
 from reuse_metrics import measure
 
 # A fact that readers expect always keeps some reward, whatever the corpus would prefer.
-_STEPS = {Need.WANTED: (2.0, 3.5, 5.0, 6.5), Need.OPTIONAL: (0.0, 2.0, 3.5, 5.0)}
+_STEPS = {Need.WANTED: (2.5, 3.5, 4.5, 5.5), Need.OPTIONAL: (0.0, 2.0, 3.5, 5.0)}
 _MAX_ARTICLES = 500
 _MIN_ARTICLES = 10
 

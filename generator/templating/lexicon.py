@@ -76,7 +76,11 @@ def _titles(examples: Examples, namer: Namer) -> dict[str, str]:
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for facts, sentence in examples:
         stems = aligner.stems(sentence)
-        for unit in _values(facts, wd.LOCATED_IN):
+        stems = tuple(stem for stem in stems if stem != language.genitive)
+        units = _values(facts, wd.LOCATED_IN)
+        for unit in units + [
+            facts.related[up] for each in units for up in each.linked(wd.LOCATED_IN) if up in facts.related
+        ]:
             name = aligner.stems(namer.place_name(unit) or "")
             before = (stem for at, stem in enumerate(stems, start=1) if name and stems[at : at + len(name)] == name)
             seen[unit.id].update(nouns[stem] for stem in before if stem in nouns)

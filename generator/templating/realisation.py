@@ -10,8 +10,8 @@ _NO_SPACE_AFTER = frozenset("([")
 
 def realise(template: Template, brief: Brief, language: Language) -> Wording:
     text, spans, prefix = "", [], ""
-    for index, part in enumerate(template):
-        written = _written(part, template[index + 1 :], brief, language)
+    for part in template:
+        written = _written(part, brief, language)
         is_word = not isinstance(part, Use | Gap)
         if not written or (is_word and written == "." and text.endswith(".")):
             continue
@@ -31,7 +31,7 @@ def realise(template: Template, brief: Brief, language: Language) -> Wording:
     return Wording(text, tuple(spans))
 
 
-def _written(part: str | Use | Gap, rest: Template, brief: Brief, language: Language) -> str:
+def _written(part: str | Use | Gap, brief: Brief, language: Language) -> str:
     if isinstance(part, Use):
         return brief.slots[part.slot].forms[part.form]
     if isinstance(part, Gap):
@@ -40,6 +40,4 @@ def _written(part: str | Use | Gap, rest: Template, brief: Brief, language: Lang
         return part
     if word.kind == "copula" and brief.genders_clash and not language.needs_copula:
         return ""
-    introduced = next((brief.slots[each.slot] for each in rest if isinstance(each, Use)), None)
-    is_past = brief.past or (word.kind == "cue" and introduced is not None and introduced.past)
-    return (is_past and word.past) or (brief.feminine and word.feminine) or part
+    return (brief.past and word.past) or (brief.feminine and word.feminine) or part

@@ -89,8 +89,6 @@ class Slot:
     symbols: tuple[str, ...] = ()
     # Other ways in which a real sentence may name it.
     aliases: tuple[str, ...] = ()
-    # Whether the verb that introduces it is in the past, whatever the sentence's tense.
-    past: bool = False
 
     def bars(self, other: "Slot") -> bool:
         """Whether `other` may no longer come once this slot is said."""

@@ -187,8 +187,4 @@ def _read_snak(snak: _Snak) -> Value | None:
 
 
 def _read_snaks(snaks: dict[str, list[_Snak]] | list[None]) -> Snaks:
-    read = {
-        property_id: tuple(value for value in map(_read_snak, group) if value is not None)
-        for property_id, group in _map(snaks).items()
-    }
-    return {property_id: values for property_id, values in read.items() if values}
+    return {key: values for key, group in _map(snaks).items() if (values := tuple(filter(None, map(_read_snak, group))))}

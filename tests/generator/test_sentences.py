@@ -135,7 +135,7 @@ def test_the_description_chooses_among_occupations_and_countries(wordings):
         (poet(P19="Q74"), "District"),
         (village(P17=[statement("Q38", P582=time("1860")), "Q142"]), "[Ii]tal"),
         (village(P31="Q4022", P17=["Q38", "Q142"], P131=None), "[Ii]tal|[Ff]ranc"),
-        (village(P1082=[quantity(500), quantity(700)]), "00"),
+        (village(P1082=quantity(500)), "00"),
         (village(P131="Q2000"), "Lavalette.*Lavalette.*Lavalette.*Lavalette|en Lavalette"),
         (entity("Q75", eo="Zubrovko", P31="Q6256", P17="Q75"), "en Zubrovko|de Zubrovko"),
     ],

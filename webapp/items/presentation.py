@@ -30,8 +30,10 @@ def moment(when: datetime) -> str:
     return f"{format_datetime(when, 'd MMMM y, HH:mm', locale=interface_language())} UTC"
 
 
-def reference_count(count: int) -> str:
-    return ngettext("%(num)d reference", "%(num)d references", count) % {"num": count}
+def reference_counts(facts: Iterable[Fact]) -> dict[int, str]:
+    """Each count that occurs, worded once and not for every statement."""
+    counts = {len(fact.references) for fact in facts}
+    return {count: ngettext("%(num)d reference", "%(num)d references", count) % {"num": count} for count in counts}
 
 
 def kind_names() -> dict[str, str]:

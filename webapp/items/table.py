@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
 from itertools import chain
 
 import msgspec
@@ -85,10 +85,11 @@ def named_in(statements: Sequence[Statement]) -> list[str]:
     return [each for each in dict.fromkeys(named) if _LABELLED.fullmatch(each)]
 
 
-@dataclass(frozen=True)
 class Table:
-    language: Language
-    labels: Labels
+    def __init__(self, language: Language, labels: Labels) -> None:
+        self.language, self.labels = language, labels
+        # An item's references repeat the same few works and dates.
+        self._detail = cache(lambda property_id, value: Detail(*self._fields(property_id, value)))
 
     def fact(self, statement: Statement) -> Fact:
         return Fact(
@@ -99,7 +100,7 @@ class Table:
         )
 
     def _details(self, snaks: Snaks) -> tuple[Detail, ...]:
-        return tuple(Detail(*self._fields(*pair)) for pair in _pairs(snaks))
+        return tuple([self._detail(property_id, value) for property_id, values in snaks.items() for value in values])
 
     def _fields(self, property_id: str, value: Value) -> tuple[str, str, str | None, str, str, str | None]:
         key = self.labels.get(value.id, (value.id,))[0] if isinstance(value, Reference) else value_key(value)

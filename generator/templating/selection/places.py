@@ -5,7 +5,7 @@ from generator.languages.nations import present_state
 from generator.templating.selection.ranking import Candidate
 from generator.templating.selection.subject import Subject, holding, is_country
 from generator.templating.slots import Form, Need, Role, Slot
-from generator.templating.tense import has_ended, is_bygone
+from generator.templating.tense import is_bygone
 from generator.wikidata import vocabulary as wd
 from generator.wikidata.entities import Entity
 from generator.wikidata.values import Precision, Quantity, Time, value_key
@@ -50,22 +50,22 @@ def unit_slots(subject: Subject, own_name: str, country: Candidate | None, *, pa
 
 
 def population_slot(subject: Subject) -> list[Slot]:
-    """The latest count. Of several without dates, none can be told to be it."""
-    counts = []
-    for statement in subject.facts.statements(wd.POPULATION):
-        dates = statement.qualifiers.get(wd.POINT_IN_TIME, ())
-        years = [date.year for date in dates if isinstance(date, Time) and date.precision >= Precision.YEAR]
-        if isinstance(statement.value, Quantity) and wd.APPLIES_TO_PART not in statement.qualifiers:
-            counts += [] if has_ended(statement) else [(max(years, default=0), statement.value)]
+    """The latest count, with its year. One with no year would pass for today's, so it is left out."""
+    counts = {
+        (date.year, statement.value)
+        for statement in subject.facts.statements(wd.POPULATION)
+        for date in statement.qualifiers.get(wd.POINT_IN_TIME, ())
+        if isinstance(date, Time) and date.precision >= Precision.YEAR
+        if isinstance(statement.value, Quantity) and wd.APPLIES_TO_PART not in statement.qualifiers
+    }
     year = max((year for year, _ in counts), default=0)
-    latest = {count for counted, count in counts if counted == year}
-    if len(latest) != 1 or (count := latest.pop()).amount < _SMALLEST_POPULATION or count.amount % 1:
+    latest = [count for counted, count in counts if counted == year > 0]
+    if len(latest) != 1 or (count := latest[0]).amount < _SMALLEST_POPULATION or count.amount % 1:
         return []
-    patterns, number = subject.language.patterns, write_number(int(count.amount), subject.language)
-    forms = {Form(form): pattern.format(number) for form, pattern in patterns.population.items()}
-    if year:
-        forms = {form: patterns.dated_population.format(population=text, year=year) for form, text in forms.items()}
-    return [Slot(Role.POPULATION, forms, property=wd.POPULATION, key=value_key(count), value=count, past=bool(year))]
+    number = write_number(int(count.amount), subject.language)
+    patterns = subject.language.patterns.population
+    forms = {Form(form): pattern.format(number=number, year=year) for form, pattern in patterns.items()}
+    return [Slot(Role.POPULATION, forms, Need.WANTED, property=wd.POPULATION, key=value_key(count), value=count)]
 
 
 def _chain(subject: Subject, country: Candidate | None, *, past: bool) -> list[Candidate]:
