@@ -65,7 +65,8 @@ form.addEventListener("input", ({ target }) => {
   if (target.name === "kept") rewrite(["sentence", "facts"]);
   if (target.name.startsWith("name-")) {
     clearTimeout(typing);
-    typing = setTimeout(() => rewrite(["sentence"]), 250);
+    // The table is left alone while someone is typing in it.
+    typing = setTimeout(() => rewrite(target.closest("#facts") ? ["sentence"] : ["sentence", "facts"]), 250);
   }
 });
 

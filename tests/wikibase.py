@@ -91,6 +91,7 @@ WORLD = [
     entity("Q36180", en="writer", eo="verkisto", ar="كاتب"),
     entity("Q49757", en="poet", eo="poeto", ar="شاعر"),
     entity("Q33231", en="photographer", eo="fotisto", ar="مصور"),
+    entity("Q177220", en="singer", eo="kantisto", ar="مغني"),
     entity("Q33999", en="actor", eo="aktoro", ar="ممثل"),
     entity("Q2526255", en="film director", eo="filmreĝisoro", ar="مخرج أفلام"),
     entity("Q937857", en="association football player", eo="futbalisto", ar="لاعب كرة قدم"),

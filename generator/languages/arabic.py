@@ -48,7 +48,8 @@ _FEMININE_WITHOUT_ENDING |= {"دراما", "مانغا", "غمينا", "شبه",
 _NOUNS_IN_YEH = {"أغاني", "هوكي", "رغبي", "رجبي", "كاراتي", "رالي", "أنمي", "مباني", "أراضي", "دي", "جي", "طهي"}
 _ADJECTIVES = {"محترف", "مستقل", "مؤلف", "منفذ", "ساخر", "متحرك", "عام", "مساعد", "حر", "أول", "مقيم", "مسلم"}
 _NO_FEMININE = {"رجل", "ابن", "أب", "أخ", "بابا", "قس", "قسيس", "إمام", "خليفة", "فرعون", "حاخام", "أسقف"}
-_DEFECTIVE = {"محام": "محامية", "مغن": "مغنية", "قاض": "قاضية", "راو": "راوية", "مؤد": "مؤدية", "رام": "رامية"}
+# Nouns whose final yeh drops when they are indefinite: محامٍ, but محامي دفاع and محامية.
+_DEFECTIVE = {"محامي": "محامٍ", "مغني": "مغنٍّ", "قاضي": "قاضٍ", "راوي": "راوٍ", "مؤدي": "مؤدٍّ", "نادي": "نادٍ"}
 
 
 class Arabic(Morphology):
@@ -59,7 +60,7 @@ class Arabic(Morphology):
 
     def stem(self, folded: str) -> str:
         bare = folded.removeprefix(_ARTICLE) if len(folded) > 4 else folded
-        return bare[:-1] if len(bare) > 3 and bare[-1] in "ها" else bare
+        return _with_yeh(bare[:-1] if len(bare) > 3 and bare[-1] in "ها" else bare)
 
     def head(self, noun: str) -> str:
         return noun.split()[0]
@@ -76,7 +77,12 @@ class Arabic(Morphology):
 
     def is_feminine(self, noun: str) -> bool:
         head = self.head(noun)
-        return head.endswith(("ة", "يا")) or head in _FEMININE_WITHOUT_ENDING
+        is_plural = head in _BROKEN_PLURALS or head.endswith("ات")
+        return (
+            head.endswith(("ة", "يا"))
+            or head.removeprefix(_ARTICLE) in _FEMININE_WITHOUT_ENDING
+            or (is_plural and head != "نبات")
+        )
 
     def takes_adjective(self, noun: str) -> bool:
         # After a definite or prepositional complement, an indefinite adjective no longer reaches the head.
@@ -88,8 +94,8 @@ class Arabic(Morphology):
             return None
         if head.endswith("ة"):
             return noun
-        words = [_DEFECTIVE.get(head, f"{head}ة")]
-        while rest and (rest[0] in _ADJECTIVES or _is_relative_adjective(rest[0])):
+        words = [f"{_with_yeh(head)}ة"]
+        while rest and self.is_adjective(rest[0]):
             words.append(f"{rest.pop(0)}ة")
         return " ".join(words + rest)
 
@@ -108,11 +114,22 @@ class Arabic(Morphology):
             return " ".join(_ARTICLE + word for word in (head, *rest))
         return None
 
+    def indefinite(self, noun: str) -> str:
+        head, *rest = noun.split()
+        return " ".join([_DEFECTIVE.get(_with_yeh(head), head), *rest]) if all(map(self.is_adjective, rest)) else noun
+
+    def is_adjective(self, word: str) -> bool:
+        return word in _ADJECTIVES or _is_relative_adjective(word.removesuffix("ة"))
+
     def in_language(self, language_name: str) -> str | None:
         return f"ب{language_name}" if language_name.startswith(_ARTICLE) else None
 
     def attach(self, prefix: str, word: str) -> str:
         return prefix + (word[1:] if prefix == "ل" and word.startswith(_ARTICLE) else word)
+
+
+def _with_yeh(word: str) -> str:
+    return f"{word}ي" if f"{word}ي" in _DEFECTIVE else word
 
 
 def _is_relative_adjective(word: str) -> bool:

@@ -7,6 +7,8 @@ from generator.languages.morphology import Morphology
 
 _INFLECTION = re.compile(r"(?<=\w\w)(?:in(?=o))?([oa])j?n?$")
 _PREPOSITION = re.compile(r" (?:de|da|en|el|por|pri|kun|sen|al|ĉe|sur|je|per|laŭ|kontraŭ) ")
+# A proper name takes no article, but "Unuiĝinta Reĝlando" is a description.
+_DESCRIPTIVE_NAME = re.compile(r"aj? (?:Reĝlando|Respubliko|Imperio|Unio|Regno|Emirlandoj|Ŝtatoj|Insuloj)\b")
 # Nouns of rank and the like that are men's by nature: -ino would make a wife or nonsense of them.
 _NO_FEMININE = ("viro", "homo", "persono", "modelo", "eminentulo", "stelo", "edzo")
 
@@ -33,6 +35,9 @@ class Esperanto(Morphology):
 
     def demonym(self, candidates: Iterable[str]) -> str | None:
         return next((word.lower() for word in candidates if word.endswith("a") and " " not in word), None)
+
+    def in_phrase(self, country: str) -> str:
+        return f"la {country}" if _DESCRIPTIVE_NAME.search(country) else country
 
     def in_language(self, language_name: str) -> str | None:
         return f"{language_name[:-1]}e" if re.fullmatch(r"\w+a", language_name) else None

@@ -35,6 +35,8 @@ class Word(_Section, frozen=True):
     after: frozenset[str] = frozenset()
     # For a finite verb or a dash, which cannot trail after the predicate noun as a participle can.
     before_predicate: bool = False
+    # A verb that "and" may join to the copula: "is a town in Bahia and had 900 inhabitants".
+    finite: bool = False
     attached: bool = False
     feminine: str | None = None
     past: str | None = None
@@ -151,6 +153,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
         return all(unicodedata.name(letter, "").startswith(self.script) for letter in letters)
 
 
+@cache
 def language_codes() -> list[str]:
     names = (file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml"))
     return sorted(name for name in names if name != "nations")

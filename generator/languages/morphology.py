@@ -48,6 +48,17 @@ class Morphology:
         """A common noun as the name of its whole kind."""
         return common_noun[:1].upper() + common_noun[1:]
 
+    def indefinite(self, noun: str) -> str:
+        """A label as it is spelled after the copula."""
+        return noun
+
+    def in_phrase(self, country: str) -> str:
+        """A country's name as it stands after a preposition."""
+        return country
+
+    def is_adjective(self, word: str) -> bool:
+        return False
+
     def in_language(self, language_name: str) -> str | None:
         """What introduces a name in another language."""
         return language_name

@@ -12,6 +12,10 @@ class Nation(msgspec.Struct, frozen=True):
     english: tuple[str, ...]
     if_described: tuple[str, ...] = ()
 
+    @property
+    def states(self) -> tuple[str, ...]:
+        return (*self.items, *self.if_described)
+
 
 @cache
 def nations() -> dict[str, Nation]:

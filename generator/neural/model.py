@@ -27,7 +27,7 @@ _PLACES_OF_LIFE = {Role.BIRTHPLACE, Role.DEATHPLACE}
 _BATCH_SIZE = 64
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Model:
     id: str
     language: Language

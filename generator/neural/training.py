@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import torch
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from generator.corpus import Article
 from generator.errors import InputError
@@ -30,7 +31,7 @@ _BATCH_SIZE = 64
 # A small corpus gets smaller batches, so that an epoch is still this many updates.
 _MIN_BATCHES = 32
 _LEARNING_RATE = 2e-3
-_PATIENCE = 3
+_PATIENCE = 4
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,11 @@ def _fit(
 ) -> tuple[int, float]:
     """Leaves the network at its best epoch, and gives that epoch and its perplexity."""
     optimiser = torch.optim.AdamW(network.parameters(), lr=_LEARNING_RATE, fused=True)
-    slower = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser, factor=0.5, patience=0)
+    slower = torch.optim.lr_scheduler.ReduceLROnPlateau(optimiser, factor=0.5, patience=1)
     size = max(2, min(_BATCH_SIZE, len(training.tokens) // _MIN_BATCHES))
+    # The weights averaged over about an epoch choose among close wordings more steadily than the last ones do.
+    decay = 1 - size / len(training.tokens)
+    averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(decay))  # type: ignore[no-untyped-call]
     best_epoch, best, best_weights = 0, math.inf, network.state_dict()
     for epoch in range(1, epochs + 1):
         network.train()
@@ -110,11 +114,12 @@ def _fit(
             network(batches[index]).sum(1).mean().backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
             optimiser.step()
+            averaged.update_parameters(network)
             report(Progress(epoch, done, len(batches), best))
-        perplexity = _perplexity(network, validation)
+        perplexity = _perplexity(averaged.module, validation)
         slower.step(perplexity)
         if perplexity < best:
-            best_epoch, best, best_weights = epoch, perplexity, copy.deepcopy(network.state_dict())
+            best_epoch, best, best_weights = epoch, perplexity, copy.deepcopy(averaged.module.state_dict())
         elif epoch - best_epoch >= _PATIENCE:
             break
     network.load_state_dict(best_weights)
@@ -129,7 +134,7 @@ def _batches(examples: Batch, size: int) -> Iterator[Batch]:
 
 
 @torch.no_grad()
-def _perplexity(network: Network, examples: Batch) -> float:
+def _perplexity(network: torch.nn.Module, examples: Batch) -> float:
     network.eval()
     loss = sum(float(network(batch).sum()) for batch in _batches(examples, 256))
     return math.exp(loss / int((examples.tokens[:, 1:] != PADDING).sum()))

@@ -13,7 +13,8 @@ from generator.templating.slots import Brief, Need, Role
 from reuse_metrics import measure
 
 # A fact that readers expect always keeps some reward, whatever the corpus would prefer.
-_STEPS = {Need.WANTED: (2.5, 3.5, 4.5, 5.5), Need.OPTIONAL: (0.0, 2.0, 3.5, 5.0)}
+_STEPS = {Need.WANTED: (1.0, 1.75, 2.5, 3.5, 5.0), Need.OPTIONAL: (0.0, 2.0, 3.5, 5.0)}
+_FLOORS = {Role.UNIT: 2.5}
 _MAX_ARTICLES = 500
 _MIN_ARTICLES = 10
 
@@ -31,7 +32,7 @@ def tune_rewards(model: Model, validation: Sequence[Article]) -> Model:
         ]
         affected = [pair for pair, own in zip(briefed, needs, strict=True) if own]
         if len(affected) >= _MIN_ARTICLES:
-            tried = (model.rewards.by_role | {role: step} for step in _STEPS[max(max(needs))])
+            tried = (model.rewards.by_role | {role: step} for step in _STEPS[max(max(needs))] if step >= _FLOORS.get(role, 0))
             candidates = [
                 replace(model, rewards=msgspec.structs.replace(model.rewards, by_role=each)) for each in tried
             ]

@@ -239,7 +239,8 @@ class _Link:
             return False
         if self._is_dashed and (self.last.role not in _BIRTH or "conjunction" in self.kinds):
             return False
-        if "conjunction" in self.kinds and not self.continues_clause:
+        joins_copula = self.stage is Stage.PREDICATE and any(self.language.words[word].finite for word in self.words)
+        if "conjunction" in self.kinds and not (self.continues_clause or joins_copula):
             return False
         # Two finite verbs need their "and", and the subject takes no comma.
         if self.stage is Stage.STORY and self.kinds[0] != ("conjunction" if self.continues_clause else "cue"):
@@ -263,10 +264,17 @@ class _Link:
             # "In Brazil in Sergipe" seems to put the country inside its part.
             if self.last == (Role.COUNTRY, Form.PLAIN) and "mark" not in self.kinds and not self.language.narrows_down:
                 return False
+            # A district is "of" its country, but a bare name is not.
+            if self.last.form is Form.PLAIN and self.language.genitive in self.words:
+                return False
             return "preposition" in self.kinds or is_apposition or (role is Role.PARENT and is_separated)
         if role in (Role.BIRTHPLACE, Role.DEATHPLACE):
             return self.kinds == ("preposition",)
-        return "preposition" in self.kinds and "conjunction" not in self.kinds
+        return (
+            "preposition" in self.kinds
+            and not (is_separated and self.last.role is Role.KIND)
+            and "conjunction" not in self.kinds
+        )
 
     @property
     def _is_life_date(self) -> bool:

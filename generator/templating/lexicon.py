@@ -73,17 +73,20 @@ def _titles(examples: Examples, namer: Namer) -> dict[str, str]:
     """The noun that sentences put before a unit's name: "subŝtato" for Serĝipo."""
     language, aligner = namer.language, Aligner(namer.language)
     nouns = {aligner.stems(prefix + noun)[0]: noun for noun in language.unit_nouns for prefix in _prefixes(language)}
+    # After any other word the noun may be only the end of a title, as in "aŭtonoma komunumo".
+    openers = {stem for word in (*language.words, *language.demonyms.values()) for stem in aligner.stems(word)}
     seen: dict[str, Counter[str]] = defaultdict(Counter)
     for facts, sentence in examples:
-        stems = aligner.stems(sentence)
-        stems = tuple(stem for stem in stems if stem != language.genitive)
-        units = _values(facts, wd.LOCATED_IN)
-        for unit in units + [
-            facts.related[up] for each in units for up in each.linked(wd.LOCATED_IN) if up in facts.related
-        ]:
-            name = aligner.stems(namer.place_name(unit) or "")
-            before = (stem for at, stem in enumerate(stems, start=1) if name and stems[at : at + len(name)] == name)
-            seen[unit.id].update(nouns[stem] for stem in before if stem in nouns)
+        stems, units = aligner.stems(sentence), _values(facts, wd.LOCATED_IN)
+        above = (facts.related[up] for each in units for up in each.linked(wd.LOCATED_IN) if up in facts.related)
+        titles = [
+            (nouns[stem], at + 1 + (stems[at + 1 : at + 2] == (language.genitive,)))
+            for at, stem in enumerate(stems)
+            if stem in nouns and (stems[at - 1] in openers or stem not in language.unit_nouns)
+        ]
+        for unit in (*units, *above):
+            if name := aligner.stems(namer.place_name(unit) or ""):
+                seen[unit.id].update(noun for noun, after in titles if stems[after : after + len(name)] == name)
     return _agreed(seen, _MIN_FORM_SENTENCES)
 
 

@@ -137,12 +137,12 @@ class Aligner:
             is_inner = (token == "-" and not tokens[at + 1].isdecimal() and len(tokens[at - 1]) <= 2) or (
                 token in ",،" and at == year - 1 and self._fold(tokens[at - 1]) in self._date_words
             )
-            return is_day or is_inner or self._fold(token) in self._date_words
+            # In "1901م 1980م" the first era's letter is the other date's.
+            is_era = len(token) == 1 and tokens[at - 1].isdecimal()
+            return is_day or is_inner or (self._fold(token) in self._date_words and not is_era)
 
         start, end = year, year + 1
-        while (
-            start > 1 and belongs(start - 1) and not (len(tokens[start - 1]) == 1 and tokens[start - 2][1:].isdecimal())
-        ):
+        while start > 1 and belongs(start - 1):
             start -= 1
         while end < len(tokens) and len(tokens[end]) == 1 and self._fold(tokens[end]) in self._date_words:
             end += 1

@@ -78,6 +78,8 @@ class Namer:
                 if self._names_place(words[:cut], words[cut:]):
                     return " ".join(words[:cut])
             noun = " ".join(word for word in words if word not in self._adjectives) or noun
+        # Labels misspell even the commonest nouns: أقليم for إقليم.
+        noun = self._unit_spellings.get(self.language.morphology.fold(noun or ""), noun)
         # "Municipality with town privileges" is more than a first sentence needs.
         return gloss if not noun or (gloss in self.language.unit_nouns and len(noun.split()) > 2) else noun
 
@@ -118,6 +120,10 @@ class Namer:
             is_unit = self.language.morphology.head(" ".join(head)) in self.language.unit_nouns
             return is_unit or " ".join(rest[1:]) in self._countries
         return " ".join(rest) in self._countries
+
+    @cached_property
+    def _unit_spellings(self) -> dict[str, str]:
+        return {self.language.morphology.fold(noun): noun for noun in self.language.unit_nouns}
 
     @cached_property
     def _countries(self) -> frozenset[str]:

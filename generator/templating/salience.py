@@ -14,6 +14,19 @@ Features = dict[str, float]
 
 _EPOCHS, _STEP = 6, 0.4
 _NEGLIGIBLE = 0.04
+# Properties that show an occupation to be a career, by its English head. A corpus is too small to teach them all.
+_SIGNS = {
+    head: signs
+    for heads, signs in {
+        "politician statesperson": "P39 P102",
+        "singer composer musician pianist violinist guitarist rapper singer-songwriter": "P264 P412 P1303",
+        "player competitor athlete cyclist boxer swimmer": "P54 P413 P641 P1344 P1532",
+        "physicist chemist mathematician biologist engineer economist": "P101 P184 P185",
+        "painter sculptor": "P135 P6379",
+        "officer leader": "P241 P410 P607",
+    }.items()
+    for head in heads.split()
+}
 
 
 def english_head(value: Entity) -> str:
@@ -31,6 +44,7 @@ def features(item: Entity, values: Sequence[Entity]) -> list[Features]:
         others = [each.id for each in values if each is not value]
         row = {value.id: 1.0, f"one of {min(len(values), 8)}": 1.0}
         row["kin"] = min(3, sum(english_head(each) == english_head(value) for each in values) - 1) / 2
+        row["signs"] = min(2, sum(each in properties for each in _SIGNS.get(english_head(value), "").split()))
         row |= {f"{value.id} beside {other}": len(others) ** -0.5 for other in others}
         rows.append(row | {f"{value.id} with {each}": len(properties) ** -0.5 for each in properties})
     return rows

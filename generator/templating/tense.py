@@ -11,6 +11,8 @@ from generator.wikidata.values import Absent, Time, Value
 _LONGEST_LIFE = 115
 # Someone at work this recently, with no death on record, is taken to live.
 _RECENT_YEARS = 25
+# A merged municipality may go on being counted for a while.
+_LAST_COUNT_YEARS = 15
 # date, place, cause and manner of death, place of burial, killed by
 _SIGNS_OF_DEATH = (wd.DEATH_DATE, wd.DEATH_PLACE, "P509", "P1196", "P119", "P157")
 # floruit, start and end of work period
@@ -42,8 +44,17 @@ def is_bygone(entity: Entity) -> bool:
     """Whether a place or body no longer exists."""
     if present_state(entity.id):
         return False
-    ended = has_come(_values(entity, (wd.DISSOLVED, wd.CLOSED)))
-    return ended or not wd.BYGONE_CLASSES.isdisjoint(entity.linked(wd.INSTANCE_OF))
+    ends = list(_values(entity, (wd.DISSOLVED, wd.CLOSED)))
+    return (has_come(ends) and not _outlived(entity, ends)) or not wd.BYGONE_CLASSES.isdisjoint(
+        entity.linked(wd.INSTANCE_OF)
+    )
+
+
+def _outlived(place: Entity, ends: Iterable[Value]) -> bool:
+    """Many a town carries the end of a district or charter that it once had, and is still being counted."""
+    counted = (date for each in place.statements(wd.POPULATION) for date in each.qualifiers.get(wd.POINT_IN_TIME, ()))
+    last_end = max((each.year for each in ends if isinstance(each, Time)), default=this_year())
+    return any(isinstance(date, Time) and date.year > last_end + _LAST_COUNT_YEARS for date in counted)
 
 
 def is_over(event: Entity) -> bool:

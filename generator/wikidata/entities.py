@@ -187,4 +187,6 @@ def _read_snak(snak: _Snak) -> Value | None:
 
 
 def _read_snaks(snaks: dict[str, list[_Snak]] | list[None]) -> Snaks:
-    return {key: values for key, group in _map(snaks).items() if (values := tuple(filter(None, map(_read_snak, group))))}
+    return {
+        key: values for key, group in _map(snaks).items() if (values := tuple(filter(None, map(_read_snak, group))))
+    }

@@ -33,12 +33,12 @@ class MemorySource:
 def reconcile(held: Entity | None, arriving: Entity) -> Entity:
     """The copy to keep: the later revision, else a whole entity over a corpus's fragment, else the new one.
 
-    A copy with no revision may have been trimmed to some languages, so it gains the other's labels.
+    It gains the labels that it lacks from a copy with no revision, as corpora are imported for their labels.
     """
     if held is None:
         return arriving
     other, kept = sorted((held, arriving), key=lambda e: (e.revision, bool(e.descriptions), bool(e.properties)))
-    if kept.revision or other.labels.keys() <= kept.labels.keys():
+    if other.revision or other.labels.keys() <= kept.labels.keys():
         return kept
     fields: dict[str, Any] = msgspec.json.decode(kept.document, type=dict[str, msgspec.Raw])
     fields |= {"labels": other.labels | kept.labels, "aliases": other.aliases | kept.aliases}

@@ -70,6 +70,11 @@ INCIDENTAL_CLASSES = frozenset(
     {"Q45400320", "Q160016", "Q185441", "Q570116", "Q51576574", "Q202686", "Q20181813", "Q618123", "Q4209223", "Q16521"}
     | {"Q151885", "Q483394"}
 )
+# Held or claimed by a country without lying in it: dependent, British overseas, unincorporated and disputed
+# territory, insular area, overseas collectivity, Crown dependency, states with limited recognition
+TERRITORIES = frozenset(
+    {"Q161243", "Q46395", "Q783733", "Q15239622", "Q1352230", "Q719487", "Q185086", "Q10711424", "Q15634554"}
+)
 # disambiguation page, list, category, template, project page, portal, module
 WIKIMEDIA_PAGES = frozenset({"Q4167410", "Q13406463", "Q4167836", "Q11266439", "Q14204246", "Q4663903", "Q15184295"})
 # species, genus, family, order, class, phylum: the ranks by which a first sentence places a taxon

@@ -93,9 +93,11 @@ def test_the_grammar_refuses_true_names_in_a_false_or_broken_sentence(links):
 
 
 def test_a_demonym_is_learned_only_if_it_looks_like_its_country():
-    country = entity("Q77", eo="Zubrovko")
-    facts = facts_of(village(P17="Q77", P131=None), country)
-    assert learn_lexicon([(facts, "Lavalette estas fervoja zubrovka vilaĝo.")] * 3, EO).demonyms == {"Q77": "zubrovka"}
+    country = entity("Q770077", eo="Zubrovko")
+    facts = facts_of(village(P17="Q770077", P131=None), country)
+    assert learn_lexicon([(facts, "Lavalette estas fervoja zubrovka vilaĝo.")] * 3, EO).demonyms == {
+        "Q770077": "zubrovka"
+    }
     assert learn_lexicon([(facts, "Lavalette estas fervoja vilaĝo.")] * 3, EO).demonyms == {}
 
 

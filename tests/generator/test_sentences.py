@@ -41,7 +41,7 @@ def wordings(summarise):
         ("eo", poet(P569=time("1700")), ["estis"]),
         ("eo", poet(P569=time("-582", 7)), ["6-a jarcento a.K."]),
         ("eo", poet(P569=statement(time("1961"), P1480="Q5727902")), ["ĉirkaŭ 1961"]),
-        ("eo", poet(P27="Q34266", **DEAD), ["poetino el Rusia Imperio"]),
+        ("eo", poet(P27="Q34266", **DEAD), ["poetino el la Rusia Imperio"]),
         ("eo", poet(P106=None, **DEAD), ["naskiĝis la 23-an de aŭgusto 1901 kaj mortis la 1-an de februaro 1980."]),
         ("eo", village(), ["estas", "vilaĝo", "departemento Creuse", "ranc"]),
         ("eo", village(P576=time("2016")), ["estis"]),
@@ -49,6 +49,10 @@ def wordings(summarise):
         ("ar", poet(), ["23 أغسطس 1961", "شاعرة لبنانية"]),
         ("ar", poet(P106="Q36180", P27="Q79"), ["كاتبة مصرية"]),
         ("ar", poet(P21=MAN, P106="Q937857", P27="Q30"), ["لاعب كرة قدم أمريكي"]),
+        ("ar", poet(P21=MAN, P106="Q177220"), ["مغنٍّ لبناني"]),
+        ("ar", poet(P106="Q177220"), ["مغنية لبنانية"]),
+        ("ar", entity("Q3", ar="أوبرا", en="opera", P31="Q11424", P279="Q1"), ["الأوبرا فيلم."]),
+        ("eo", entity("Q3", eo="23-a de januaro", P31="Q8261"), ["La 23-a de januaro estas"]),
         ("ar", village(), ["قرية", "إقليم كروز", "فرنس"]),
         ("ar", village(P576=time("2016")), ["قرية سابقة"]),
     ],
@@ -114,7 +118,7 @@ def test_the_latest_population_comes_with_its_year(summarise):
     ]
     town = village(P31="Q3184121", P17="Q155", P131="Q73", P1082=counts)
     sentence = summarise("eo", town, *world, entity("Q73", eo="Bahio", P31="Q485258")).text
-    assert sentence.endswith("brazila subŝtato Bahio, kiu havis 21\u00a0983 loĝantojn en 2010.")
+    assert sentence.endswith("brazila subŝtato Bahio kaj havis 21\u00a0983 loĝantojn en 2010.")
 
 
 def test_the_description_chooses_among_occupations_and_countries(wordings):
@@ -128,6 +132,9 @@ def test_the_description_chooses_among_occupations_and_countries(wordings):
     ("item", "absent"),
     [
         (poet(P27=["Q96", "Q30"]), "[Mm]eksik|[Uu]son"),
+        (poet(P27=["Q96", "Q34266"], **DEAD), "[Mm]eksik"),
+        (village(P31=["Q532", "Q161243"], P131=None), "[Ff]ranc"),
+        (village(P576=time("1802"), P1082=statement(quantity(500), P585=time("2010"))), "estis"),
         (poet(P27="Q96", description="Russian poet"), "[Mm]eksik|[Rr]us"),
         (poet(P106=[statement("Q33999", P582=time("1990")), "Q49757"]), "aktor"),
         (poet(P569=[time("1961-08-23"), time("1961-09-02")]), "aŭgusto|septembro"),
@@ -245,7 +252,7 @@ def test_the_order_of_properties_changes_nothing_and_a_removed_fact_is_gone(mode
 @given(st.sampled_from([("Q79", "egipta"), ("Q38", "itala"), ("Q96", "meksika")]), st.integers(1930, 2010))
 @settings(max_examples=15)
 def test_a_swapped_fact_is_followed(models, country, year):
-    (summary,) = models["eo"].summarise([facts_of(poet(P27=country[0], P569=time(str(year))))])
+    (summary,) = models["eo"].summarise([facts_of(poet(ar=None, P27=country[0], P569=time(str(year))))])
     assert summary.text == f"Nadia Haddad (naskiĝis en {year}) estas {country[1]} poetino."
 
 

@@ -123,7 +123,7 @@ def _sheet(facts: Facts, summary: Summary, rows: list[Fact], language: Language,
 
 def _unnamed(facts: Facts, language: Language) -> tuple[dict[str, str], dict[str, str]]:
     def lacks_label(key: str) -> bool:
-        return key not in facts.related or not facts.related[key].label([language.code])
+        return key != wd.HUMAN and (key not in facts.related or not facts.related[key].label([language.code]))
 
     properties = [each for each in reversed(NAMED) if each != wd.FAMILY_NAME]
     direct = {key: each for each in properties for key in facts.item.linked(each)[:MAX_VALUES] if lacks_label(key)}

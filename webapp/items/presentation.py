@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
 
-from babel.dates import format_datetime
-
+from generator.languages import language_codes, load_language
+from generator.languages.dates import write_date
 from generator.summary import Cause, Span, Wording
+from generator.wikidata.values import Precision, Time
 from webapp.items.table import Fact
 from webapp.translations import _, interface_language, ngettext
 
@@ -27,7 +28,9 @@ def by_property(facts: Iterable[Fact], *, identifiers: bool) -> list[list[Fact]]
 
 
 def moment(when: datetime) -> str:
-    return f"{format_datetime(when, 'd MMMM y, HH:mm', locale=interface_language())} UTC"
+    code, day = interface_language(), Time(when.year, when.month, when.day, Precision.DAY)
+    date = write_date(day, load_language(code)) if code in language_codes() else f"{when.day} {when:%B %Y}"
+    return f"{date} ({when:%H:%M} UTC)"
 
 
 def reference_counts(facts: Iterable[Fact]) -> dict[int, str]:

@@ -135,6 +135,8 @@ def _citation(source: Sequence[Detail]) -> str | None:
     url, title, work = (details.get(each) for each in (_URL, _TITLE, _STATED_IN))
     # A work with no label would show as its id.
     names = [escape(each.text) for each in (title, work) if each and (each is title or each.text != each.value)]
+    if not url and not (work and work.text != work.value):
+        return None
     if url and not _WEB_ADDRESS.fullmatch(url.text):
         return None
     if url:

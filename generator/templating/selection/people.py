@@ -11,12 +11,13 @@ from generator.templating.tense import is_dead
 from generator.wikidata import vocabulary as wd
 from generator.wikidata.entities import Entity, Statement
 
-_MAX_OCCUPATIONS = 3
+_MAX_OCCUPATIONS, _MANY = 3, 5
 # By salience: a further occupation is left out below the first, and must be said from the second,
 # or from the third as a share of the best one's.
 _LEAST, _MAIN, _RIVAL = 0.2, 0.5, 0.7
-# What the famous also are: model, autobiographer, philanthropist, memoirist, art collector, diarist
-_SIDELINES = {"Q4610556", "Q18814623", "Q12362622", "Q11774156", "Q10732476", "Q18939491"}
+# What the famous also are: model, autobiographer, philanthropist, memoirist, art collector, diarist,
+# voice actor
+_SIDELINES = {"Q4610556", "Q18814623", "Q12362622", "Q11774156", "Q10732476", "Q18939491", "Q2405480"}
 _WRITER_AND_AUTHOR = {"Q36180", "Q482980"}
 
 
@@ -88,12 +89,13 @@ def _occupations(subject: Subject, ranked: Sequence[Ranked], *, feminine: bool) 
         noun = subject.namer.noun(candidate.entity)
         if not noun or any(_repeats(candidate.entity, morphology.head(noun), *earlier) for earlier in said):
             continue
-        written = subject.namer.feminine_noun(candidate.entity, noun) if feminine else noun
+        written = subject.namer.feminine_noun(candidate.entity, noun) if feminine else morphology.indefinite(noun)
         is_notable = salience >= _LEAST and candidate.entity.id not in _SIDELINES
         # A lesser occupation is not worth losing the nationality's adjective for.
         if written and (not slots or (morphology.takes_adjective(written) and (described or is_notable))):
             # Where none stands out, naming only one would single it out all the same.
-            is_essential = described or not slots or salience >= min(_MAIN, _RIVAL * ranked[0].salience)
+            is_unclear = len(ranked) >= _MANY and not subject.item.descriptions
+            is_essential = described or is_unclear or not slots or salience >= min(_MAIN, _RIVAL * ranked[0].salience)
             need = Need.ESSENTIAL if is_essential else Need.WANTED
             slots += subject.entity_slot(Role.OCCUPATION, candidate, {Form.PLAIN: written}, need, rank=len(slots))
             said.append((candidate.entity, morphology.head(noun)))
@@ -110,7 +112,7 @@ def _main_occupations(subject: Subject, statements: Sequence[Statement]) -> list
         return sorted(ranked, key=lambda each: each.candidate.entity.id in _SIDELINES)
     # The description names something else, most often an office. Any of these occupations may be a sideline.
     politician = [each for each in ranked if each.candidate.entity.id == wd.POLITICIAN]
-    if politician and subject.item.statements(wd.POSITION_HELD):
+    if politician and (subject.item.statements(wd.POSITION_HELD) or politician[0].candidate.statement is statements[0]):
         return politician
     is_clear = len(ranked) == len(statements) == 2 and ranked[0].candidate.statement is statements[0]
     return ranked[:1] if is_clear else []

@@ -17,7 +17,7 @@ _SMALLEST_POPULATION = 11
 
 def present_country(subject: Subject, *, past: bool) -> Candidate | None:
     """The one country that the item is in. A river through three has none to single out."""
-    if is_country(subject.item):
+    if is_country(subject.item) or not wd.TERRITORIES.isdisjoint(subject.item.linked(wd.INSTANCE_OF)):
         return None
     statements = holding(subject.facts.statements(wd.COUNTRY), past=past)
     countries = subject.candidates(statements)
@@ -39,7 +39,10 @@ def unit_slots(subject: Subject, own_name: str, country: Candidate | None, *, pa
         if not name:
             continue
         titled, bare = _titled(subject, unit.entity, name)
-        forms = {Form.PLAIN: name if name != titled else None, Form.TITLED: titled}
+        forms = {
+            Form.PLAIN: name if name != titled and f" {subject.language.genitive} {bare}" not in name else None,
+            Form.TITLED: titled,
+        }
         # A town may share its district's name, but nothing lies inside itself.
         forms = {form: text for form, text in forms.items() if text and text.casefold() not in said}
         said |= {text.casefold() for text in forms.values() if text}
@@ -99,13 +102,16 @@ def _titled(subject: Subject, unit: Entity, name: str) -> tuple[str | None, str]
     """The name with the noun for its kind ("departemento Creuse"), and without it."""
     language = subject.language
     first, *rest = name.split()
-    if rest and first.lower() in language.unit_nouns:
+    morphology = language.morphology
+    stems = {morphology.stem(morphology.fold(noun)) for noun in language.unit_nouns}
+    if rest and morphology.stem(morphology.fold(first)) in stems:
         return " ".join([first.lower(), *rest]), " ".join(rest[rest[0] in language.words :])
     if any(word.lower() in language.unit_nouns for word in rest):
         return name, " ".join(word for word in name.split() if word.lower() not in language.unit_nouns)
     classes = subject.candidates(holding(unit.statements(wd.INSTANCE_OF)))
     nouns = {subject.namer.class_noun(each.entity) for each in classes} & language.unit_nouns
     # A town needs no introduction, and "a city in the city of Delhi" would puzzle.
-    nouns -= {language.units.get(each) for each in ("city", "town", "village")}
+    towns = {language.units.get(each) for each in ("city", "town", "village")}
+    nouns -= towns
     kind = nouns.pop() if len(nouns) == 1 else subject.namer.lexicon.titles.get(unit.id)
-    return (language.patterns.unit.format(kind=kind, name=name) if kind else None), name
+    return (language.patterns.unit.format(kind=kind, name=name) if kind and kind not in towns else None), name

@@ -53,16 +53,18 @@ def main_country(
     """The one country to call the item after, and its nation. None where any choice could mislead."""
     if described := _described_nations(item):
         for key in described:
-            states = (*nations()[key].items, *nations()[key].if_described)
-            if held := next((c for state in states for c in candidates if c.entity.id == state), None):
+            if held := next((c for state in nations()[key].states for c in candidates if c.entity.id == state), None):
                 return held, key
         return None
     present = [each for each in candidates if present_state(each.entity.id)]
-    for group in (candidates, present, [each for each in present if each.entity.id in tie_break]):
-        if len({nation_of(each.entity.id) or each.entity.id for each in group}) == 1:
-            chosen = next((each for each in group if each in present), group[0])
-            return chosen, nation_of(chosen.entity.id)
-    return None
+    citizenships = {each.entity.id for each in candidates}
+    # A citizen of Prussia and then of Germany is German. One of Russia's empire and then of Mexico is no Mexican.
+    for candidate in (*present, *candidates):
+        own = nation_of(candidate.entity.id)
+        if citizenships <= {candidate.entity.id, *(nations()[own].states if own else ())}:
+            return candidate, own
+    native = [each for each in candidates if each.entity.id in tie_break and present_state(each.entity.id)]
+    return (native[0], nation_of(native[0].entity.id)) if len(native) == 1 else None
 
 
 def _described_nations(item: Entity) -> list[str]:

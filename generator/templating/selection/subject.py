@@ -106,10 +106,10 @@ class Subject:
     def country_slot(
         self, role: Role, country: Candidate, nation: str | None, *, feminine: bool, takes_adjective: bool
     ) -> list[Slot]:
-        base = self.namer.demonym(country.entity, nation)
+        name, base = self.namer.proper_name(country.entity), self.namer.demonym(country.entity, nation)
         adjective = self.language.morphology.feminine_adjective(base) if base and feminine else base
         forms = {
-            Form.PLAIN: self.namer.proper_name(country.entity),
+            Form.PLAIN: self.language.morphology.in_phrase(name) if name else None,
             Form.DEMONYM: (takes_adjective and adjective) or None,
         }
         return self.entity_slot(role, country, forms, Need.ESSENTIAL, aliases=[base] if base else [])

@@ -18,9 +18,7 @@ def brief_taxon(subject: Subject) -> Brief:
     language, morphology = subject.language, subject.language.morphology
     scientific, vernacular = _scientific_name(subject.item), _vernacular_name(subject, subject.item)
     if vernacular:
-        # A species goes by its bare name, but a higher taxon is "the whales".
-        is_group = wd.MAIN_RANKS[0] not in subject.item.linked(wd.TAXON_RANK) and not morphology.is_singular(vernacular)
-        vernacular = (is_group and morphology.as_name(vernacular)) or vernacular
+        vernacular = vernacular if language.has_article else morphology.as_name(vernacular) or vernacular
         name = subject.name_slot(vernacular[0].upper() + vernacular[1:], common=vernacular)
     else:
         name = subject.name_slot(scientific if scientific and language.is_in_script(scientific) else None)
@@ -44,7 +42,9 @@ def brief_taxon(subject: Subject) -> Brief:
     parents = _parents(subject, ancestors, name.forms[Form.PLAIN])
     if not parents and scientific and rank.entity.id == wd.MAIN_RANKS[0]:
         parents = _genus_in_name(subject, scientific)
-    return Brief((*slots, *parents), feminine=morphology.is_feminine(noun))
+    feminine = morphology.is_feminine(noun)
+    clash = morphology.is_feminine(name.forms[Form.PLAIN]) != feminine
+    return Brief((*slots, *parents), feminine, genders_clash=clash)
 
 
 def _scientific_name(taxon: Entity) -> str | None:

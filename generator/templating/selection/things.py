@@ -1,5 +1,8 @@
 """Anything that is neither a person nor a taxon: its kind, and then where, when and by whom."""
 
+import re
+from dataclasses import replace
+
 from generator.languages.nations import nation_of
 from generator.summary import Cause, DeclinedError
 from generator.templating.selection.places import population_slot, present_country, unit_slots
@@ -25,70 +28,101 @@ _MAX_MAKERS = 2
 
 def brief_thing(subject: Subject, topic: Topic) -> Brief:
     language, morphology, item = subject.language, subject.language.morphology, subject.item
-    name = _name(subject, topic)
-    bygone = is_bygone(item)
-    past = bygone or (topic is not Topic.WORK and is_over(item))
+    name, name_slot = _name(subject, topic)
+    past = is_bygone(item) or (topic is not Topic.WORK and is_over(item))
     is_general = bool(item.statements(wd.SUBCLASS_OF)) and topic is Topic.OTHER
     country = None if is_general else present_country(subject, past=past)
-    units = unit_slots(subject, name.forms[Form.PLAIN], country, past=past)
-
-    is_placed = bool(country or units or item.statements(wd.COUNTRY_OF_ORIGIN))
-    kind, noun = _kind(subject, is_placed=is_placed, past=past)
-    feminine = morphology.is_feminine(noun)
+    units = unit_slots(subject, name, country, past=past)
+    kind, noun = _kind(subject, is_placed=bool(country or units or item.statements(wd.COUNTRY_OF_ORIGIN)), past=past)
     is_place = topic is Topic.PLACE or morphology.head(noun) in language.unit_nouns
-    plural = language.plurals.get(noun) or morphology.plural(noun) if is_place and not past else None
-    if bygone and language.patterns.former and language.former_words.isdisjoint(noun.split()):
-        noun += " " + (
-            morphology.feminine_adjective(language.patterns.former) if feminine else language.patterns.former
-        )
-    slots = [name, *subject.entity_slot(Role.KIND, kind, {Form.PLAIN: noun, Form.PLURAL: plural}, Need.ESSENTIAL)]
 
-    role, nation = Role.COUNTRY if is_place else Role.JURISDICTION, country and nation_of(country.entity.id)
-    origins = subject.candidates(holding(subject.facts.statements(wd.COUNTRY_OF_ORIGIN), past=True))
-    if origins and topic is Topic.WORK:
-        role, (country, nation) = Role.ORIGIN, main_country(item, origins) or (None, None)
-    if country:
-        takes_adjective = morphology.takes_adjective(noun) and not bygone and kind.entity.id not in wd.COUNTRY_CLASSES
-        slots += subject.country_slot(role, country, nation, feminine=feminine, takes_adjective=takes_adjective)
-    slots += subject.original_name(name.forms[Form.PLAIN], None if topic is Topic.WORK else country)
-
-    slots += units
+    details = [*_country(subject, topic, country, kind, noun, is_place=is_place), *units, *_history(subject, topic)]
+    details += subject.original_name(name, None if topic is Topic.WORK else country)
     if is_place and is_country(item):
-        slots += subject.place_slot(Role.COUNTRY, wd.CONTINENT, Need.ESSENTIAL)
+        details += subject.place_slot(Role.COUNTRY, wd.CONTINENT, Need.ESSENTIAL)
     if is_place and not past:
-        slots += population_slot(subject) + _capital(subject, name.forms[Form.PLAIN])
-    if topic is Topic.WORK or item.statements(wd.CREATOR):
-        slots += _publication(subject) + _makers(subject)
-    elif item.statements(wd.HEADQUARTERS) or not wd.BODIES.isdisjoint(item.linked(wd.INSTANCE_OF)):
-        slots += subject.date_slot(Role.FOUNDED, wd.INCEPTION, Need.WANTED, Precision.YEAR)
+        details += population_slot(subject) + _capital(subject, name)
     # "The Gulf War is a war" and "1985 is a year" say nothing that the name does not.
-    words = {morphology.stem(morphology.fold(word)) for word in name.forms[Form.PLAIN].split()}
-    is_in_name = morphology.stem(morphology.fold(noun)) in words or name.forms[Form.PLAIN].isdecimal()
-    if is_in_name and all(slot.need is Need.OPTIONAL for slot in slots[2:]):
+    stems = [morphology.stem(morphology.fold(word)) for word in (noun, *name.split())]
+    if (stems[0] in stems[1:] or name.isdecimal()) and all(slot.need is Need.OPTIONAL for slot in details):
         raise DeclinedError(Cause.TOO_THIN)
+
+    slots = (name_slot, *_kind_slot(subject, kind, noun, has_plural=is_place and not past), *details)
     # A character is "he" or "she" by their own gender, whatever the word for "character" is.
-    own_gender = subject.is_feminine()
-    is_name_feminine = morphology.is_feminine(name.forms[Form.PLAIN])
-    clash = own_gender is None and is_name_feminine != feminine and (is_name_feminine or is_general)
-    return Brief(tuple(slots), feminine if own_gender is None else own_gender, past, genders_clash=clash)
+    if (own_gender := subject.is_feminine()) is not None:
+        return Brief(slots, own_gender, past)
+    feminine = morphology.is_feminine(noun)
+    # Arabic takes the names of towns and countries as feminine, whatever they end in.
+    is_name_feminine = morphology.is_feminine(name) or (is_place and (feminine or is_country(item)))
+    return Brief(slots, feminine, past, genders_clash=is_name_feminine != feminine)
 
 
-def _name(subject: Subject, topic: Topic) -> Slot:
+def _name(subject: Subject, topic: Topic) -> tuple[str, Slot]:
     item, language = subject.item, subject.language
     if topic is Topic.PLACE:
         name = subject.namer.place_name(item)
     else:
         name = subject.namer.proper_name(item, is_title=topic is Topic.WORK)
-    english = item.label(["en"])
-    words, is_class = english.value.split() if english else ["unknown"], bool(item.statements(wd.SUBCLASS_OF))
-    is_common = (bool(english) and words[0].islower()) or (is_class and words[-1].islower())
-    if name and topic is not Topic.PLACE and (name[0].islower() or is_common) and name[:2] == name[:2].lower():
-        name = language.morphology.as_name(name)
-        if not name:
-            raise DeclinedError(Cause.NO_ARTICLE)
-    first, *rest = (name or "?").split()
+    if not name:
+        raise DeclinedError(Cause.NO_NAME)
+    if topic is not Topic.PLACE and _is_common_noun(subject, name) and not (name := language.morphology.as_name(name)):
+        raise DeclinedError(Cause.NO_ARTICLE)
+    first, *rest = name.split()
     is_titled = rest and first.lower() in language.unit_nouns
-    return subject.name_slot(name, common=" ".join([first.lower(), *rest]) if is_titled else None)
+    slot = subject.name_slot(name, common=" ".join([first.lower(), *rest]) if is_titled else None)
+    # "La 23-a de januaro": an ordinal cannot do without its article.
+    is_ordinal = language.has_article and re.match(r"\d+-", name)
+    return name, replace(slot, forms={Form.COMMON: name}) if is_ordinal else slot
+
+
+def _is_common_noun(subject: Subject, name: str) -> bool:
+    """A script with no capitals does not show it, but the English label does. "iPhone" is a name."""
+    english = term.value.split() if (term := subject.item.label(["en"])) else []
+    adjectives = name.split()[1:]
+    is_described = bool(adjectives) and all(map(subject.language.morphology.is_adjective, adjectives))
+    is_class = bool(subject.item.statements(wd.SUBCLASS_OF)) and (not english or english[-1].islower() or is_described)
+    return name[:2] == name[:2].lower() and (name[0].islower() or "".join(english[:1]).islower() or is_class)
+
+
+def _kind_slot(subject: Subject, kind: Candidate, noun: str, *, has_plural: bool) -> list[Slot]:
+    language, morphology = subject.language, subject.language.morphology
+    plural = language.plurals.get(noun) or morphology.plural(noun) if has_plural else None
+    if (
+        (former := language.patterns.former)
+        and is_bygone(subject.item)
+        and language.former_words.isdisjoint(noun.split())
+    ):
+        noun += f" {morphology.feminine_adjective(former) if morphology.is_feminine(noun) else former}"
+    forms = {Form.PLAIN: morphology.indefinite(noun), Form.PLURAL: plural}
+    return subject.entity_slot(Role.KIND, kind, forms, Need.ESSENTIAL)
+
+
+def _country(
+    subject: Subject, topic: Topic, country: Candidate | None, kind: Candidate, noun: str, *, is_place: bool
+) -> list[Slot]:
+    item, morphology = subject.item, subject.language.morphology
+    role, nation = Role.COUNTRY if is_place else Role.JURISDICTION, country and nation_of(country.entity.id)
+    origins = subject.candidates(holding(subject.facts.statements(wd.COUNTRY_OF_ORIGIN), past=True))
+    if origins and topic is Topic.WORK:
+        role, (country, nation) = Role.ORIGIN, main_country(item, origins) or (None, None)
+    # Tennis comes from England but is no English sport, and Guiana is no French country.
+    is_loose = (role is Role.ORIGIN and item.statements(wd.SUBCLASS_OF)) or kind.entity.id in wd.COUNTRY_CLASSES
+    takes_adjective = morphology.takes_adjective(noun) and not is_loose and not is_bygone(item)
+    feminine = morphology.is_feminine(noun)
+    return (
+        subject.country_slot(role, country, nation, feminine=feminine, takes_adjective=takes_adjective)
+        if country
+        else []
+    )
+
+
+def _history(subject: Subject, topic: Topic) -> list[Slot]:
+    """When, and by whom, it was made or founded."""
+    item = subject.item
+    if topic is Topic.WORK or item.statements(wd.CREATOR):
+        return _publication(subject) + _makers(subject)
+    is_body = item.statements(wd.HEADQUARTERS) or not wd.BODIES.isdisjoint(item.linked(wd.INSTANCE_OF))
+    return subject.date_slot(Role.FOUNDED, wd.INCEPTION, Need.WANTED, Precision.YEAR) if is_body else []
 
 
 def _kind(subject: Subject, *, is_placed: bool, past: bool) -> tuple[Candidate, str]:
