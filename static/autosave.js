@@ -27,7 +27,7 @@ function backUp() {
 
 function nextWrite() {
   const body = {
-    text: fields.text.value.toWellFormed(),
+    text: fields.text.value.replace(/\p{Surrogate}/gu, "\ufffd"),
     summary: fields.taken.value || fields.summary.value,
     wording: fields.wording.value === "" ? null : Number(fields.wording.value),
     base_revision: Number(fields.base_revision.value),
@@ -100,7 +100,7 @@ async function saveAll() {
 export function save() {
   clearTimeout(timer);
   timer = null;
-  queue = queue.then(saveAll);
+  queue = queue.then(saveAll, saveAll);
   return queue;
 }
 

@@ -49,6 +49,8 @@ def create_app(settings: Settings) -> Flask:
     app.config.update(
         SECRET_KEY=settings.secret_key(),
         PERMANENT_SESSION_LIFETIME=_YEAR,
+        # A slow answer would otherwise put back the cookie from before a sign-in or sign-out.
+        SESSION_REFRESH_EACH_REQUEST=False,
         SESSION_COOKIE_NAME="germo",
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=_MAX_REQUEST_BYTES,
@@ -108,7 +110,7 @@ def _finish(response: Response) -> Response:
     policy = f"default-src 'self'; img-src 'self'{images}; base-uri 'none'; frame-ancestors 'none'"
     response.headers.update(_HEADERS | {"Content-Security-Policy": policy})
     if request.endpoint != "static":
-        response.headers.setdefault("Cache-Control", "private, no-cache")
+        response.headers.setdefault("Cache-Control", "no-store")
     if (choice := request.args.get(translations.CHOICE_COOKIE)) in translations.INTERFACE_LANGUAGES:
         response.set_cookie(
             translations.CHOICE_COOKIE, choice, _YEAR, secure=request.is_secure, httponly=True, samesite="Lax"

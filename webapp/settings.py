@@ -48,7 +48,7 @@ class Settings:
         home = Path(setting("HOME") or user_data_path("germo")).expanduser().resolve()
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (home / "lock").touch()
+            (home / "setup.lock").touch()
         except OSError as error:
             raise InputError(f"GERMO_HOME: {home} cannot be written ({error.strerror}).") from error
 
@@ -87,9 +87,9 @@ class Settings:
             oauth=oauth,
         )
 
-    def lock(self) -> FileLock:
-        """Held while the home is set up, as several workers may start at once."""
-        return FileLock(self.home / "lock")
+    def lock(self, name: str = "setup") -> FileLock:
+        """For what only one of the workers may do at a time."""
+        return FileLock(self.home / f"{name}.lock")
 
     def secret_key(self) -> str:
         """The given key, or one that is made on first use and kept."""

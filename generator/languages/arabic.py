@@ -77,12 +77,16 @@ class Arabic(Morphology):
 
     def is_feminine(self, noun: str) -> bool:
         head = self.head(noun)
-        is_plural = head in _BROKEN_PLURALS or head.endswith("ات")
+        is_plural = head.removeprefix(_ARTICLE) in _BROKEN_PLURALS or head.endswith("ات")
         return (
             head.endswith(("ة", "يا"))
             or head.removeprefix(_ARTICLE) in _FEMININE_WITHOUT_ENDING
             or (is_plural and head != "نبات")
         )
+
+    def is_feminine_place(self, name: str) -> bool:
+        # Names of towns and countries are feminine whatever they end in, but "the site" or "the Reich" is not.
+        return self.is_feminine(name) or not name.startswith(_ARTICLE)
 
     def takes_adjective(self, noun: str) -> bool:
         # After a definite or prepositional complement, an indefinite adjective no longer reaches the head.

@@ -28,6 +28,10 @@ class Morphology:
     def is_feminine(self, noun: str) -> bool:
         return False
 
+    def is_feminine_place(self, name: str) -> bool:
+        """Whether the name can stand for a feminine kind of place, such as a town."""
+        return False
+
     def takes_adjective(self, noun: str) -> bool:
         return True
 

@@ -27,7 +27,7 @@ _IMPOSSIBLE = float("-inf")
 
 
 class Rewards(msgspec.Struct, frozen=True):
-    """What a fact or a word piece adds to a sentence's log-probability, in nats.
+    """What a fact adds to a sentence's log-probability, in nats.
 
     Left to itself the network stops as early as the corpus's sentences, whose items lack many facts. Made to
     say everything, it no longer reads like the wiki.
@@ -36,12 +36,12 @@ class Rewards(msgspec.Struct, frozen=True):
     by_role: dict[Role, float] = {}
     wanted: float = 3.5
     essential: float = 12.0
-    word: float = 0.3
 
     def of(self, slot: Slot) -> float:
         if slot.need is Need.ESSENTIAL:
             return self.essential
-        return self.by_role.get(slot.role, self.wanted if slot.need is Need.WANTED else 0.0)
+        # Each further one of a role adds less, or a long chain of units would outweigh any style.
+        return self.by_role.get(slot.role, self.wanted if slot.need is Need.WANTED else 0.0) / (1 + slot.rank)
 
 
 class Candidate(NamedTuple):
@@ -151,7 +151,7 @@ class Search:
         rewards_by_slot, bars_by_slot = [], []
         for brief in briefs:
             spare = slot_count - len(brief.slots)
-            rewards_by_slot.append([*map(rewards.of, brief.slots), *[0.0] * spare, rewards.word])
+            rewards_by_slot.append([*map(rewards.of, brief.slots), *[0.0] * (spare + 1)])
             bars = [[*map(each.bars, brief.slots), *[False] * spare] for each in brief.slots]
             bars_by_slot.append(bars + [[False] * slot_count] * (spare + 1))
         rows = torch.arange(len(briefs), device=device).unsqueeze(1)

@@ -32,7 +32,9 @@ def tune_rewards(model: Model, validation: Sequence[Article]) -> Model:
         ]
         affected = [pair for pair, own in zip(briefed, needs, strict=True) if own]
         if len(affected) >= _MIN_ARTICLES:
-            tried = (model.rewards.by_role | {role: step} for step in _STEPS[max(max(needs))] if step >= _FLOORS.get(role, 0))
+            tried = (
+                model.rewards.by_role | {role: step} for step in _STEPS[max(max(needs))] if step >= _FLOORS.get(role, 0)
+            )
             candidates = [
                 replace(model, rewards=msgspec.structs.replace(model.rewards, by_role=each)) for each in tried
             ]

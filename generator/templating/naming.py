@@ -63,6 +63,8 @@ class Namer:
     def noun(self, entity: Entity) -> str | None:
         """The singular noun for an occupation, rank or class."""
         label = self.language.nouns.get(entity.id) or self.label(entity)
+        # Labels misspell even the commonest nouns: أقليم for إقليم.
+        label = self._unit_spellings.get(self.language.morphology.fold(label or ""), label)
         if label and not re.search(r"[/,،:\d]", label) and self.language.morphology.is_singular(label):
             return label[0].lower() + label[1:] if label[1:].islower() else label
         return self.lexicon.nouns.get(entity.id)
@@ -76,10 +78,9 @@ class Namer:
             words = noun.split()
             for cut in range(1, len(words)):
                 if self._names_place(words[:cut], words[cut:]):
-                    return " ".join(words[:cut])
+                    head = " ".join(words[:cut])
+                    return self._unit_spellings.get(self.language.morphology.fold(head), head)
             noun = " ".join(word for word in words if word not in self._adjectives) or noun
-        # Labels misspell even the commonest nouns: أقليم for إقليم.
-        noun = self._unit_spellings.get(self.language.morphology.fold(noun or ""), noun)
         # "Municipality with town privileges" is more than a first sentence needs.
         return gloss if not noun or (gloss in self.language.unit_nouns and len(noun.split()) > 2) else noun
 

@@ -1,5 +1,6 @@
 """What has ended, who has died, and what still holds."""
 
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 
@@ -13,6 +14,8 @@ _LONGEST_LIFE = 115
 _RECENT_YEARS = 25
 # A merged municipality may go on being counted for a while.
 _LAST_COUNT_YEARS = 15
+# States that a fragment may name without their end.
+_BYGONE_NAME = re.compile(r"Soviet .*Republic|^Confederate States of America$")
 # date, place, cause and manner of death, place of burial, killed by
 _SIGNS_OF_DEATH = (wd.DEATH_DATE, wd.DEATH_PLACE, "P509", "P1196", "P119", "P157")
 # floruit, start and end of work period
@@ -44,6 +47,8 @@ def is_bygone(entity: Entity) -> bool:
     """Whether a place or body no longer exists."""
     if present_state(entity.id):
         return False
+    if (english := entity.label(["en"])) and _BYGONE_NAME.search(english.value):
+        return True
     ends = list(_values(entity, (wd.DISSOLVED, wd.CLOSED)))
     return (has_come(ends) and not _outlived(entity, ends)) or not wd.BYGONE_CLASSES.isdisjoint(
         entity.linked(wd.INSTANCE_OF)

@@ -13,7 +13,8 @@ import msgspec
 import mwclient
 import requests
 
-_TIMEOUTS = (3, 6)  # to connect, and for each read
+# To connect, and to wait for an answer. Saving a page takes a wiki longer than reading one.
+_TIMEOUTS = {"GET": (3, 6), "POST": (3, 25)}
 _DEFAULT_PAUSE, _LONGEST_PAUSE = 10, 3600
 
 
@@ -77,7 +78,9 @@ class Api:
 
     def _call(self, method: str, parameters: Mapping[str, str | int]) -> bytes:
         try:
-            text = self._site().raw_call("api", {"format": "json", **parameters}, None, False, method)
+            site = self._site()
+            site.requests["timeout"] = _TIMEOUTS[method]
+            text = site.raw_call("api", {"format": "json", **parameters}, None, False, method)
             answer: bytes = text.encode()
             outcome = msgspec.json.decode(answer, type=_Outcome)
         except (requests.RequestException, mwclient.errors.MwClientError, msgspec.DecodeError) as error:
@@ -99,7 +102,6 @@ class Api:
                 max_retries=0,
                 clients_useragent=user_agent(self._contact),
                 custom_headers=self._headers,
-                connection_options={"timeout": _TIMEOUTS},
             )
         return self._local.site
 

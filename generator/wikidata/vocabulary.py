@@ -70,6 +70,8 @@ INCIDENTAL_CLASSES = frozenset(
     {"Q45400320", "Q160016", "Q185441", "Q570116", "Q51576574", "Q202686", "Q20181813", "Q618123", "Q4209223", "Q16521"}
     | {"Q151885", "Q483394"}
 )
+# Worth saying only if nothing more exact is known: region, human settlement, administrative entity, organisation
+VAGUE_CLASSES = frozenset({"Q82794", "Q486972", "Q56061", "Q43229"})
 # Held or claimed by a country without lying in it: dependent, British overseas, unincorporated and disputed
 # territory, insular area, overseas collectivity, Crown dependency, states with limited recognition
 TERRITORIES = frozenset(

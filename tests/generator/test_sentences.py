@@ -135,6 +135,8 @@ def test_the_description_chooses_among_occupations_and_countries(wordings):
         (poet(P27=["Q96", "Q34266"], **DEAD), "[Mm]eksik"),
         (village(P31=["Q532", "Q161243"], P131=None), "[Ff]ranc"),
         (village(P576=time("1802"), P1082=statement(quantity(500), P585=time("2010"))), "estis"),
+        (village(P131="Q76"), "Soveta"),
+        (village(P31=["Q486972", "Q532"]), "loĝloko"),
         (poet(P27="Q96", description="Russian poet"), "[Mm]eksik|[Rr]us"),
         (poet(P106=[statement("Q33999", P582=time("1990")), "Q49757"]), "aktor"),
         (poet(P569=[time("1961-08-23"), time("1961-09-02")]), "aŭgusto|septembro"),
@@ -148,7 +150,13 @@ def test_the_description_chooses_among_occupations_and_countries(wordings):
     ],
 )
 def test_nothing_ended_doubtful_circular_or_english(wordings, item, absent):
-    written = wordings("eo", item, entity("Q74", en="Balaband Rural District"))
+    written = wordings(
+        "eo",
+        item,
+        entity("Q74", en="Balaband Rural District"),
+        entity("Q486972"),
+        entity("Q76", en="Kirghiz Soviet Socialist Republic", eo="Kirgiza Soveta Respubliko"),
+    )
     assert written
     assert not re.search(absent, written)
 

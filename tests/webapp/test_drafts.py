@@ -160,10 +160,11 @@ def test_without_a_script_one_click_takes_a_wording_and_keeps_the_text(editor, r
 
 def test_restoring_adds_a_revision(app, editor):
     draft = editor.create("unu").json["id"]
-    editor.revise(draft, "du", 1)
+    editor.revise(draft, "du", 1, wording=0)
     assert "unu" in editor.client.get(f"/drafts/{draft}/history").text
     editor.client.post(f"/drafts/{draft}/history/1", headers=editor.headers)
     assert revisions(app) == ["unu", "du", "unu"]
+    assert editor.client.get(f"/api/v1/drafts/{draft}").json["wording"] is None
 
 
 def test_the_private_link_leads_back_only_after_a_confirmation(app, editor):

@@ -154,3 +154,9 @@ def test_suggestions_come_from_the_query_service_once_a_day(wikidata, monkeypatc
     assert all(each in asked["query"] for each in ("wd:Q11424", "ar.wikipedia.org", "DESC(?sitelinks)"))
     wikidata.fault = faults.down
     assert "not ready" in client.get("/?lang=ar&kind=taxa&uselang=en").text
+
+
+def test_labels_cached_for_one_language_serve_the_other(editor, wikidata):
+    wikidata.add(poet(P166="Q7000"), entity("Q7000", en="Prize", eo="premio", ar="جائزة"))
+    texts = [editor.client.get(f"/api/v1/{code}/items/Q71000").json["facts"][-1]["text"] for code in ("eo", "ar")]
+    assert texts == ["premio", "جائزة"]

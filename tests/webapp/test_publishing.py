@@ -217,3 +217,27 @@ def test_a_callback_that_this_browser_did_not_start_is_refused(app, editor):
     callback = requests.get(at_wikimedia, allow_redirects=False, timeout=5).headers["Location"]
     editor.client.get("/account/sign-in")
     assert editor.client.get(callback).status_code == 400
+
+
+def test_an_edit_that_lands_late_is_still_the_only_one(publisher, wiki, title, monkeypatch):
+    create, late = Wiki.create, []
+
+    def timing_out(*arguments):
+        late.append(arguments)
+        raise UnavailableError("timeout")
+
+    def overtaken(*arguments):
+        create(*late[0])
+        create(*arguments)
+
+    monkeypatch.setattr(Wiki, "create", timing_out)
+    assert publisher.publish(title).status_code == publisher.publish(f"{title} bis", form_id="2").status_code == 503
+    monkeypatch.setattr(Wiki, "create", overtaken)
+    assert publisher.publish(title, form_id="3").status_code == 303
+    assert (len(late), len(wiki.revisions(title))) == (1, 1)
+
+
+def test_an_article_written_meanwhile_under_another_title_is_not_doubled(publisher, wikimedia, wiki, title):
+    wikimedia.add(poet(sitelinks={"eowiki": "Alia titolo"}))
+    assert "Alia titolo" in publisher.publish(title).text
+    assert wiki.revisions(title) == []

@@ -92,3 +92,19 @@ def test_escaped_text_holds_no_markup(label):
     code = mwparserfromhell.parse(escape(label))
     assert html.unescape(str(code)) == label
     assert {type(node).__name__ for node in code.nodes} <= {"Text", "HTMLEntity"}
+
+
+def test_a_source_is_not_cited_for_a_fact_that_the_editor_changed(wikitext):
+    changed = wikitext("eo", lambda text: text.replace("1961", "1965") + "\n\nNe la 23-an de aŭgusto 1961.")[1]
+    assert "<ref>" not in changed
+
+
+def test_the_editors_own_sections_keep_their_places(wikitext):
+    own = " Ŝi verkis '''Libro'''.\n\n== Referencoj ==\n\n[[Kategorio:Poetoj]]"
+    written = wikitext("eo", lambda text: text + own)[1]
+    assert "'''Nadia Haddad'''" in written
+    assert written.endswith("Libro'''.\n\n== Referencoj ==\n{{Referencoj}}\n\n{{Ĝermo}}\n\n[[Kategorio:Poetoj]]\n")
+
+
+def test_no_direction_mark_is_published():
+    assert escape("\u200fعنوان\u202c") == "عنوان"

@@ -9,6 +9,8 @@ import secrets
 from flask import session
 from flask_wtf.csrf import generate_csrf
 
+from webapp.tables import now
+
 
 def digest(*parts: str | bytes) -> str:
     data = (part if isinstance(part, bytes) else part.encode() for part in parts)
@@ -36,4 +38,7 @@ def become(key: str, **account: str) -> None:
 def csrf_token() -> str:
     """The editor's key is issued with the token, so that two first writes sent at once have one author."""
     private_key()
+    # A change is what renews the cookie's year.
+    if session.get("renewed") != (month := f"{now():%Y-%m}"):
+        session["renewed"] = month
     return str(generate_csrf())

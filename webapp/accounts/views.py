@@ -23,7 +23,7 @@ def wikimedia() -> Wikimedia:
     settings = services().settings
     if not settings.oauth or not settings.contact:
         raise NotFound(_("Signing in is not set up on this Germo."))
-    return Wikimedia(settings.oauth, settings.contact, services().database)
+    return Wikimedia(settings.oauth, settings.contact, services().database, settings.lock("tokens"))
 
 
 @blueprint.get("/sign-in")
@@ -56,7 +56,10 @@ def sign_out() -> ResponseReturnValue:
     if account := session.get("account"):
         wikimedia().keep_token(account, None)
         session.clear()
-    return redirect(url_for("items.home"), 303)
+    response = redirect(url_for("items.home"), 303)
+    # The browser's copies of drafts must not be left for its next user.
+    response.headers["Clear-Site-Data"] = '"storage"'
+    return response
 
 
 @blueprint.route("/return/<key>", methods=["GET", "POST"])

@@ -8,6 +8,7 @@ from typing import Any
 import requests
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.requests_client import OAuth2Session
+from filelock import FileLock
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -31,6 +32,8 @@ class Wikimedia:
     client: OAuthClient
     contact: str
     database: sessionmaker[Session]
+    # A refresh token works once, so two requests must not both use it.
+    lock: FileLock
 
     def begin(self, callback: str) -> tuple[str, dict[str, str]]:
         """Where to send the browser, and what to remember until it is back."""
@@ -61,6 +64,10 @@ class Wikimedia:
         return account
 
     def access_token(self, account_id: str) -> str:
+        with self.lock:
+            return self._fresh_token(account_id)
+
+    def _fresh_token(self, account_id: str) -> str:
         with self.database() as session:
             token = session.scalar(select(Account.token).where(Account.id == account_id))
         if not token:

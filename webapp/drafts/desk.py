@@ -31,6 +31,7 @@ class Edit:
     summary: str | None = None
     wording: int | None = None
     idempotency_key: str | None = None
+    keeps_wording: bool = True
 
 
 class StaleRevision(Conflict):
@@ -68,7 +69,8 @@ class Desk:
     def restore(self, draft_id: str, number: int) -> Revision:
         """An earlier revision again, as the newest. History only grows."""
         old = self.open(draft_id, number)
-        return self.revise(draft_id, self.open(draft_id).number, Edit(old.text, False, old.summary_id, old.wording))
+        edit = Edit(old.text, False, old.summary_id, old.wording, keeps_wording=False)
+        return self.revise(draft_id, self.open(draft_id).number, edit)
 
     def open(self, draft_id: str, number: int | None = None) -> Revision:
         """By default the last revision."""
@@ -123,7 +125,8 @@ class Desk:
             raise NotFound(_("This sentence is no longer stored. Open the item again."))
         if last and summary.language != last.summary.language:
             raise BadRequest(_("A draft stays in its language."))
-        wording = last.wording if last and last.summary is summary and edit.wording is None else edit.wording
+        is_kept = edit.keeps_wording and edit.wording is None
+        wording = last.wording if last and last.summary is summary and is_kept else edit.wording
         generated = sentence_of(summary, wording)
         reuse = reuse_metrics.measure(generated, edit.text) if generated else None
         return Revision(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from generator.languages import language_codes, load_language
 from generator.wikidata.api import UnavailableError
 from generator.wikidata.client import BATCH_SIZE, Wikidata
 from generator.wikidata.entities import Entity
@@ -64,9 +65,11 @@ class Catalogue:
         """Those that are not held are fetched in order, as far as `requests` go. An id left out is still unknown."""
         labels = self._store.labels(ids, languages)
         batches = list(chunks((each for each in ids if refresh or each not in labels), BATCH_SIZE))[: max(requests, 0)]
-        answers = self.ask(lambda wikidata, batch: wikidata.entities(batch, languages), batches)
+        # In every language at once, as the fallbacks that they share would make an id look known to all.
+        wanted = sorted({each for code in language_codes() for each in load_language(code).chain})
+        answers = self.ask(lambda wikidata, batch: wikidata.entities(batch, wanted), batches)
         for batch, found in zip(batches, answers, strict=False):
-            self._store.cache_labels(batch, found, languages)
+            self._store.cache_labels(batch, found, wanted)
             labels |= self._store.labels(batch, languages)
         samples = sample_entities()
         return {key: (key, samples[key].label(languages)) for key in ids if key in samples} | labels

@@ -10,11 +10,12 @@ from generator.languages import Language, load_language
 from generator.wikidata.api import Api, RefusedError, UnavailableError
 from reuse_metrics import shown_text, tokenize
 from webapp.drafts.desk import sentence_of
+from webapp.items.placeholder import new_catalogue
 from webapp.items.sheet import Sheet
 from webapp.items.summaries import sheet_of, summary_in
 from webapp.publishing.press import State
 from webapp.publishing.wiki import Wiki
-from webapp.publishing.wikitext import Page, templates_of
+from webapp.publishing.wikitext import Page, cites_source, templates_of
 from webapp.services import services
 from webapp.tables import Publication, Revision
 from webapp.translations import _
@@ -54,6 +55,11 @@ class Manuscript:
         wording = wordings[self.revision.wording or 0] if wordings else None
         return Page(self.language, self.sheet, wording, self._missing_templates).write(self.revision.text, title)
 
+    def existing_article(self, *, refresh: bool = False) -> str | None:
+        """The item may have gained one since the draft was begun."""
+        item = new_catalogue(refresh=refresh).entities([self.item]).get(self.item)
+        return item.sitelinks.get(self.language.wiki) if item else self.sheet.article
+
     def obstacle(self) -> str | None:
         if self.sheet.is_sample:
             return _("This is a sample item, so its draft cannot be published.")
@@ -69,7 +75,9 @@ class Manuscript:
         unedited = _("The text is the machine’s sentence, unedited. Wikis remove machine text that nobody checked.")
         unsourced = _("The text cites no source. Add one between <ref> and </ref>; Wikidata itself is not a source.")
         return [
-            message for message, applies in ((unedited, is_unedited), (unsourced, "<ref" not in wikitext)) if applies
+            message
+            for message, applies in ((unedited, is_unedited), (unsourced, not cites_source(wikitext)))
+            if applies
         ]
 
     def publications(self) -> dict[str, Publication]:

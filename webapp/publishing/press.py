@@ -14,7 +14,7 @@ from webapp.publishing.wiki import Wiki
 from webapp.tables import Publication, now
 
 # Longer than the requests of one attempt can take.
-_ATTEMPT_LIFETIME = timedelta(seconds=40)
+_ATTEMPT_LIFETIME = timedelta(seconds=90)
 _POLL_SECONDS, _POLLS = 0.2, 40
 
 
@@ -56,6 +56,9 @@ class Press:
         try:
             self.wiki.create(title, wikitext, self.edit_summary, language)
         except RefusedError as refusal:
+            # An earlier attempt that timed out may have landed only now.
+            if refusal.code == "articleexists" and self.wiki.was_created_by(title, self.username, self.edit_summary):
+                return self._record(State.PUBLISHED)
             self._record(State.REFUSED, str(refusal))
             raise
         except UnavailableError:
@@ -65,8 +68,11 @@ class Press:
 
     def _claim(self, attempt: str, title: str) -> bool:
         claim = {"attempt": attempt, "title": title, "state": State.SENDING, "started": now(), "refusal": None}
-        is_over = Publication.state.in_([State.REFUSED, State.UNKNOWN]) | (
-            (Publication.state == State.SENDING) & (Publication.started < now() - _ATTEMPT_LIFETIME)
+        # While an unanswered edit may yet land, only the same title is safe: the wiki refuses the second one.
+        is_over = (
+            (Publication.state == State.REFUSED)
+            | ((Publication.state == State.UNKNOWN) & (Publication.title == title))
+            | ((Publication.state != State.PUBLISHED) & (Publication.started < now() - _ATTEMPT_LIFETIME))
         )
         try:
             with self.database.begin() as session:

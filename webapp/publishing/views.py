@@ -103,6 +103,8 @@ def _checked_title(manuscript: Manuscript, username: str | None = None) -> str:
     verdict = check_title(request.form.get("title", ""), manuscript.language, manuscript.wiki(), username)
     if verdict.problem:
         raise BadRequest(verdict.problem)
+    if not username and (article := manuscript.existing_article(refresh=True)):
+        raise BadRequest(f"{_('This Wikipedia already has an article about the item:')} {article}.")
     return verdict.title
 
 

@@ -14,10 +14,13 @@ from mwparserfromhell.wikicode import Wikicode
 
 from generator.languages import Language
 from generator.summary import Span, Wording
+from reuse_metrics import shown_text
 from webapp.items.sheet import Sheet
 from webapp.items.table import Detail
 
 _MARKUP = re.compile(r"[\[\]{}<>|&]|'(?=')|(?<=')'|^'|'$|~(?=~)|_(?=_)|:(?=//)|^[*#:;=-]|[\x00-\x1f]")
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_CATEGORY = re.compile(r"\s*(?:category|kategorio|تصنيف)\s*:", re.IGNORECASE)
 _FULL_DATE = re.compile(r"(?P<before>\D*)(?P<day>\d+)-an de (?P<month>\w+) (?P<year>\d+)")
 _WEB_ADDRESS = re.compile(r"https?://(?![^/]*\bwiki(?:pedia|data|media)\.org\b)[^/\s]+\S*")
 _URL, _TITLE, _STATED_IN = "P854", "P1476", "P248"
@@ -27,7 +30,11 @@ _MAX_REFERENCES = 5
 
 
 def escape(text: str) -> str:
-    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};" if match[0] >= " " else " ", text)
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};" if match[0] >= " " else " ", _DIRECTION_MARKS.sub("", text))
+
+
+def cites_source(wikitext: str) -> bool:
+    return any(tag.tag == "ref" and tag.contents.strip() for tag in mwparserfromhell.parse(wikitext).filter_tags())
 
 
 def templates_of(language: Language, sheet: Sheet) -> dict[str, str]:
@@ -58,19 +65,23 @@ class Page:
         }
         code = mwparserfromhell.parse(self._protect(text.strip()))
         present = {each.name.strip().casefold() for each in code.filter_templates()}
-        body = self._decorate(code, title, templates.get("date"))
+        categories = [each for each in code.filter_wikilinks(recursive=False) if _CATEGORY.match(str(each.title))]
+        for category in categories:
+            code.remove(category)
+        body = self._decorate(code, title, templates.get("date")).rstrip()
 
         def call(job: str) -> str:
             return f"{{{{{templates[job]}}}}}" if job in templates and templates[job].casefold() not in present else ""
 
-        lists_references = "<references" in body or self.language.house_style.references_template.casefold() in present
-        heading = f"== {self.language.house_style.references_heading} =="
-        references = (
-            f"{heading}\n{call('references') or '<references />'}" if "<ref" in body and not lists_references else ""
-        )
+        style = self.language.house_style
+        if cites_source(body) and "<references" not in body and style.references_template.casefold() not in present:
+            listing = call("references") or "<references />"
+            body, found = re.subn(rf"(?m)^== *{style.references_heading} *==$", rf"\g<0>\n{listing}", body, count=1)
+            body += "" if found else f"\n\n== {style.references_heading} ==\n{listing}"
         # A text that opens with a template has its own infobox.
         top = "" if body.startswith("{{") else call("infobox")
-        return "\n\n".join(filter(None, (f"{top}\n{body}".lstrip("\n"), references, call("stub")))) + "\n"
+        parts = (f"{top}\n{body}".lstrip("\n"), call("stub"), "\n".join(map(str, categories)))
+        return "\n\n".join(filter(None, parts)) + "\n"
 
     def _phrases(self) -> Iterable[tuple[str, Span]]:
         wording = self.wording
@@ -95,10 +106,12 @@ class Page:
         prefixes = "|".join(["", *(name for name, word in self.language.words.items() if word.attached)])
 
         changes: list[tuple[int, int, str]] = []
-        used, has_bold = [], "'''" in text
+        used, has_bold = [], "'''" in text[: plain.find(". ") if ". " in plain else len(plain)]
+        shown = shown_text(text[: len(plain)])
         for phrase, span in [*phrases, (escape(title), Span(0, 0, "item"))]:
-            found = re.search(rf"(?<!\w)(?:{prefixes})({re.escape(phrase)})(?!\w)", plain) if phrase else None
-            if span.kind == "fact" and (found or phrase in text):
+            whole_words = re.compile(rf"(?<!\w)(?:{prefixes})({re.escape(phrase)})(?!\w)")
+            found = whole_words.search(plain) if phrase else None
+            if span.kind == "fact" and (found or whole_words.search(shown)):
                 used.append(span)
             if found and (span.kind == "fact" or not has_bold):
                 has_bold |= span.kind == "item"

@@ -16,8 +16,10 @@ _MAX_OCCUPATIONS, _MANY = 3, 5
 # or from the third as a share of the best one's.
 _LEAST, _MAIN, _RIVAL = 0.2, 0.5, 0.7
 # What the famous also are: model, autobiographer, philanthropist, memoirist, art collector, diarist,
-# voice actor
-_SIDELINES = {"Q4610556", "Q18814623", "Q12362622", "Q11774156", "Q10732476", "Q18939491", "Q2405480"}
+# voice actor, musician
+_SIDELINES = {"Q4610556", "Q18814623", "Q12362622", "Q11774156", "Q10732476", "Q18939491", "Q2405480", "Q639669"}
+# What outshines any other occupation: astronaut, monarch, ruler, sovereign
+_DEFINING = {"Q11631", "Q116", "Q1097498", "Q2304859"}
 _WRITER_AND_AUTHOR = {"Q36180", "Q482980"}
 
 
@@ -91,6 +93,7 @@ def _occupations(subject: Subject, ranked: Sequence[Ranked], *, feminine: bool) 
             continue
         written = subject.namer.feminine_noun(candidate.entity, noun) if feminine else morphology.indefinite(noun)
         is_notable = salience >= _LEAST and candidate.entity.id not in _SIDELINES
+        written = None if any(written in each.forms.values() for each in slots) else written
         # A lesser occupation is not worth losing the nationality's adjective for.
         if written and (not slots or (morphology.takes_adjective(written) and (described or is_notable))):
             # Where none stands out, naming only one would single it out all the same.
@@ -109,7 +112,9 @@ def _main_occupations(subject: Subject, statements: Sequence[Statement]) -> list
     if any(each.described for each in ranked):
         return [each for each in ranked if each.described]
     if not subject.item.description(["en"]) or len(statements) <= 1:
-        return sorted(ranked, key=lambda each: each.candidate.entity.id in _SIDELINES)
+        has_office = bool(subject.item.statements(wd.POSITION_HELD))
+        defining = _DEFINING | ({wd.POLITICIAN} if has_office else set())
+        return sorted(ranked, key=lambda each: ((key := each.candidate.entity.id) not in defining, key in _SIDELINES))
     # The description names something else, most often an office. Any of these occupations may be a sideline.
     politician = [each for each in ranked if each.candidate.entity.id == wd.POLITICIAN]
     if politician and (subject.item.statements(wd.POSITION_HELD) or politician[0].candidate.statement is statements[0]):

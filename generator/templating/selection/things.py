@@ -52,8 +52,8 @@ def brief_thing(subject: Subject, topic: Topic) -> Brief:
     if (own_gender := subject.is_feminine()) is not None:
         return Brief(slots, own_gender, past)
     feminine = morphology.is_feminine(noun)
-    # Arabic takes the names of towns and countries as feminine, whatever they end in.
-    is_name_feminine = morphology.is_feminine(name) or (is_place and (feminine or is_country(item)))
+    is_settled = is_place and (feminine or is_country(item))
+    is_name_feminine = morphology.is_feminine_place(name) if is_settled else morphology.is_feminine(name)
     return Brief(slots, feminine, past, genders_clash=is_name_feminine != feminine)
 
 
@@ -133,6 +133,7 @@ def _kind(subject: Subject, *, is_placed: bool, past: bool) -> tuple[Candidate, 
     ranked = [each.candidate for each in rank(subject.item, subject.candidates(statements), namer.lexicon.salience)]
     # A state is first of all a country. A part of one is called a country only if it is nothing else.
     is_state = is_country(subject.item)
+    ranked.sort(key=lambda each: each.entity.id in wd.VAGUE_CLASSES)
     for candidate in sorted(ranked, key=lambda each: (each.entity.id in wd.COUNTRY_CLASSES) != is_state):
         # With nothing else to place the item, the class's own place is worth keeping.
         noun = (None if is_placed else namer.noun(candidate.entity)) or namer.class_noun(candidate.entity)
