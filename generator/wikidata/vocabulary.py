@@ -53,10 +53,11 @@ MALE = frozenset({"Q6581097", "Q2449503", "Q15145778"})
 # country, sovereign state, historical country
 COUNTRY_CLASSES = frozenset({"Q6256", "Q3624078", "Q3024240"})
 # historical country, ancient city, ghost town, former municipality, abolished municipality in Italy,
-# former administrative entity, destroyed building, ancient civilisation, dead language, extinct language
+# former administrative entity, destroyed building, ancient civilisation, dead language, extinct language, colony,
+# state of the Holy Roman Empire
 BYGONE_CLASSES = frozenset(
     {"Q3024240", "Q15661340", "Q74047", "Q19730508", "Q3685476"}
-    | {"Q19953632", "Q19860854", "Q28171280", "Q45762", "Q38058796"}
+    | {"Q19953632", "Q19860854", "Q28171280", "Q45762", "Q38058796", "Q133156", "Q26830017"}
 )
 # What is founded, rather than built or made: organisation, business, enterprise, company, party, university,
 # public and private university, football club, sports club, band, airline, newspaper, museum, bank

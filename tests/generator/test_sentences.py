@@ -135,6 +135,7 @@ def test_the_description_chooses_among_occupations_and_countries(wordings):
         (poet(P27=["Q96", "Q34266"], **DEAD), "[Mm]eksik"),
         (village(P31=["Q532", "Q161243"], P131=None), "[Ff]ranc"),
         (village(P576=time("1802"), P1082=statement(quantity(500), P585=time("2010"))), "estis"),
+        (village(), "en Creuse"),
         (village(P131="Q76"), "Soveta"),
         (village(P31=["Q486972", "Q532"]), "loĝloko"),
         (poet(P27="Q96", description="Russian poet"), "[Mm]eksik|[Rr]us"),

@@ -39,10 +39,9 @@ def unit_slots(subject: Subject, own_name: str, country: Candidate | None, *, pa
         if not name:
             continue
         titled, bare = _titled(subject, unit.entity, name)
-        forms = {
-            Form.PLAIN: name if name != titled and f" {subject.language.genitive} {bare}" not in name else None,
-            Form.TITLED: titled,
-        }
+        # Without its title a district reads as the town that it is named for. "Regiono Zlín" has one already.
+        is_clear = not titled or (name != titled and name.casefold() == f"{name.split()[0]} {bare}".casefold())
+        forms = {Form.PLAIN: name if is_clear else None, Form.TITLED: titled}
         # A town may share its district's name, but nothing lies inside itself.
         forms = {form: text for form, text in forms.items() if text and text.casefold() not in said}
         said |= {text.casefold() for text in forms.values() if text}
