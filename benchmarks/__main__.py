@@ -1,23 +1,15 @@
 """python -m benchmarks [--corpora FOLDER]"""
 
-import os
 import random
-import socket
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from statistics import median
-from typing import TypeVar
 
 import click
 import psutil
 import requests
 
 from benchmarks.items import Document, as_lines, person
+from benchmarks.timing import empty_home, germo, milliseconds, serving, show
 from generator.cli import BUNDLED_MODELS
 from generator.neural.device import use_one_thread
 from generator.neural.folder import load_model
@@ -27,28 +19,9 @@ from webapp.items.catalogue import Catalogue
 from webapp.services import Services
 from webapp.settings import Settings
 
-_T = TypeVar("_T")
-_GERMO = str(Path(sys.executable).with_name("germo"))
 _LANGUAGES = ("ar", "eo")
 # Statements an item, and how many such items are timed. Each is timed once, so none has been seen before.
 _SIZES = {10: 40, 1000: 15, 1500: 15, 15000: 3}
-
-
-def milliseconds(job: Callable[[_T], object], inputs: Iterable[_T]) -> str:
-    times = []
-    for each in inputs:
-        start = time.perf_counter()
-        job(each)
-        times.append(1000 * (time.perf_counter() - start))
-    return f"{median(times):,.{0 if median(times) > 10 else 2}f} ms"
-
-
-def show(job: str, figure: str) -> None:
-    print(f"| {job} | {figure} |", flush=True)
-
-
-def germo(*arguments: object) -> None:
-    subprocess.run([_GERMO, *map(str, arguments)], check=True, capture_output=True)
 
 
 def time_sentences(people: dict[int, list[Document]]) -> None:
@@ -68,24 +41,6 @@ def time_sentences(people: dict[int, list[Document]]) -> None:
                 milliseconds(write, ([each] for each in items)),
             )
         show(f"{len(people[10])} sentences in one call, {code}", milliseconds(write, [people[10]] * 3))
-
-
-@contextmanager
-def serving() -> Iterator[tuple[str, int]]:
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
-    start = time.perf_counter()
-    with subprocess.Popen([_GERMO, "serve", "--bind", address], stderr=subprocess.DEVNULL) as server:
-        try:
-            while server.poll() is None:
-                with suppress(requests.ConnectionError):
-                    requests.get(f"http://{address}/healthz", timeout=60).raise_for_status()
-                    break
-                time.sleep(0.05)
-            show("`germo serve` until it is healthy, 2 workers", f"{time.perf_counter() - start:.1f} s")
-            yield f"http://{address}", server.pid
-        finally:
-            server.terminate()
 
 
 def time_site(people: dict[int, list[Document]]) -> None:
@@ -130,10 +85,7 @@ def time_reuse() -> None:
 )
 def main(corpora: Path | None) -> None:
     """Print a Markdown table of medians."""
-    with tempfile.TemporaryDirectory() as home:
-        for name in [name for name in os.environ if name.startswith("GERMO_")]:
-            del os.environ[name]
-        os.environ["GERMO_HOME"] = home
+    with empty_home() as home:
         people = {size: [person(100 * size + each, size) for each in range(count)] for size, count in _SIZES.items()}
         (file := Path(home, "items.jsonl")).write_text(as_lines([each for group in people.values() for each in group]))
         germo("import", file)

@@ -6,6 +6,7 @@
 """
 
 from reuse_metrics.reuse import METHOD_VERSION, Category, Passage, Reuse, categorise, mark, measure
+from reuse_metrics.subsequence import longest_common, unmodified_share
 from reuse_metrics.tiling import Tile, tile
 from reuse_metrics.tokens import shown_text, tokenize
 
@@ -16,9 +17,11 @@ __all__ = [
     "Reuse",
     "Tile",
     "categorise",
+    "longest_common",
     "mark",
     "measure",
     "shown_text",
     "tile",
     "tokenize",
+    "unmodified_share",
 ]

@@ -15,7 +15,7 @@ from werkzeug.exceptions import ServiceUnavailable
 from generator.languages import language_codes, load_language
 from webapp import translations
 from webapp.accounts import api as accounts_api
-from webapp.accounts import identity
+from webapp.accounts import guard, identity
 from webapp.accounts import views as accounts_views
 from webapp.drafts import api as drafts_api
 from webapp.drafts import views as drafts_views
@@ -24,9 +24,14 @@ from webapp.items import api as items_api
 from webapp.items import presentation
 from webapp.items import views as items_views
 from webapp.publishing import views as publishing_views
+from webapp.research import terms
+from webapp.research import views as research_views
 from webapp.responses import as_json
 from webapp.services import Services, services
 from webapp.settings import Settings, page_url
+from webapp.studies import taking as taking_views
+from webapp.studies import views as studies_views
+from webapp.studies.tasks import EXPERIENCE
 from webapp.tables import Draft
 
 _YEAR = timedelta(days=365)
@@ -66,6 +71,9 @@ def create_app(settings: Settings) -> Flask:
     handle_errors(app)
     for module in (accounts_api, accounts_views, items_api, items_views, drafts_api, drafts_views, publishing_views):
         app.register_blueprint(module.blueprint)
+    for blueprint in (research_views.blueprint, studies_views.blueprint, taking_views.blueprint, guard.admin):
+        app.register_blueprint(blueprint)
+    app.before_request(guard.check_role)
     app.add_url_rule("/healthz", view_func=healthz)
     app.after_request(_finish)
     return app
@@ -90,6 +98,7 @@ def _set_up_templates(app: Flask, settings: Settings) -> None:
         interface_languages=translations.INTERFACE_LANGUAGES,
         content_languages=[load_language(code) for code in language_codes()],
         form_token=identity.csrf_token,
+        current_role=guard.current_role,
         private_key=identity.private_key,
         settings=settings,
         page_url=page_url,
@@ -100,6 +109,8 @@ def _set_up_templates(app: Flask, settings: Settings) -> None:
         stretches=presentation.stretches,
         by_property=presentation.by_property,
         reason_for=presentation.reason_for,
+        term=terms.term,
+        experiences=EXPERIENCE,
     )
 
 
@@ -107,7 +118,7 @@ def _finish(response: Response) -> Response:
     # Commons redirects to its upload server.
     commons = services().settings.commons_url
     images = f" {urljoin(commons, '/')} https://upload.wikimedia.org" if commons else ""
-    policy = f"default-src 'self'; img-src 'self'{images}; base-uri 'none'; frame-ancestors 'none'"
+    policy = f"default-src 'self'; img-src 'self' data:{images}; base-uri 'none'; frame-ancestors 'none'"
     response.headers.update(_HEADERS | {"Content-Security-Policy": policy})
     if request.endpoint != "static":
         response.headers.setdefault("Cache-Control", "no-store")

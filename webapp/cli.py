@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import sys
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -17,12 +16,13 @@ import msgspec
 import reuse_metrics
 from generator import cli as generator_cli
 from generator.errors import InputError
-from webapp.research.spreadsheets import read_columns
+from webapp.research.spreadsheets import read_rows
 
 if TYPE_CHECKING:
     from generator.wikidata.entities import Entity
     from generator.wikidata.sources import Source
     from webapp.items.catalogue import Catalogue
+    from webapp.research.export import Content, Format
     from webapp.services import Services
 
 _DAY = 24 * 3600
@@ -68,11 +68,19 @@ def germo(context: click.Context) -> None:
 @click.option("--workers", type=click.IntRange(min=1), default=2, show_default=True, metavar="N")
 def serve(bind: str, workers: int) -> None:
     """Migrate the database and serve the site."""
+    from webapp.accounts.roles import first_admin_link
     from webapp.app import create_app
     from webapp.server import Server
     from webapp.settings import Settings
 
-    Server(create_app(Settings.from_environment()), bind, workers).run()
+    app = create_app(Settings.from_environment())
+    server, database = Server(app, bind, workers), app.extensions["germo"].database
+    # Anything but a terminal may be a log.
+    if sys.stdout.isatty() and (link := first_admin_link(database)):
+        click.echo(f"Sign in as the admin within an hour: http://{bind}{link}")
+    # A connection must not cross the fork.
+    database.kw["bind"].dispose()
+    server.run()
 
 
 @germo.command("import")
@@ -93,11 +101,14 @@ def reuse(file: IO[bytes], as_json: bool) -> None:
     """Score a CSV with the columns "generated" and "edited"."""
     # A row with no generated sentence is a declined item: it has no reuse, and stays out of the shares.
     results = [
-        (line, reuse_metrics.measure(generated, edited) if reuse_metrics.tokenize(generated) else None)
-        for line, (generated, edited) in read_columns(file.read(), file.name, ("generated", "edited"))
+        (
+            line,
+            reuse_metrics.measure(row["generated"], row["edited"])
+            if reuse_metrics.tokenize(row["generated"])
+            else None,
+        )
+        for line, row in read_rows(file.read(), file.name, ("generated", "edited"))
     ]
-    if not results:
-        raise InputError(f"{file.name}: there are no rows under the header.")
     if as_json:
         no_reuse = {"score": None, "category": None, "tiles": ()}
         click.echo(msgspec.json.Encoder().encode_lines([result or no_reuse for _, result in results]), nl=False)
@@ -109,12 +120,65 @@ def reuse(file: IO[bytes], as_json: bool) -> None:
 
 
 @germo.command()
-@click.option("--format", "file_format", type=click.Choice(["csv", "jsonl"]), default="csv", show_default=True)
-def export(file_format: str) -> None:
-    """Write finished drafts with their reuse to standard output."""
-    from webapp.research.export import finished_drafts, write_csv, write_json_lines
+@click.option("--format", "file_format", type=click.Choice(["csv", "jsonl", "latex"]), default="csv", show_default=True)
+@click.option("--content", type=click.Choice(["edits", "table", "answers"]), default="edits", show_default=True)
+@click.option("--lang", "--language", "language", metavar="L")
+@click.option("--model", metavar="ID")
+@click.option("--study", metavar="ID", help='A study, or "everyday".')
+@click.option("--kind", type=click.Choice(["person", "place", "taxon", "work", "other"]))
+@click.option("--since", metavar="YYYY-MM-DD")
+@click.option("--until", metavar="YYYY-MM-DD")
+@click.option("--by", type=click.Choice(["language", "model", "study", "kind", "month"]), help="The table's rows.")
+@click.option("--minimum-match", type=int, metavar="N", help="Score again with this shortest tile.")
+@click.option("--wholly", type=float, metavar="SCORE", help="Score again with this threshold for WD.")
+@click.option("--partially", type=float, metavar="SCORE", help="Score again with this threshold for PD.")
+def export(file_format: Format, content: Content, **filters: object) -> None:
+    """Write finished edits with their reuse, their table, or a study's answers, to standard output."""
+    from webapp.research.export import export
+    from webapp.research.selection import Selection
 
-    rows = finished_drafts(_services().database)
-    output = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", newline="")
-    (write_csv if file_format == "csv" else write_json_lines)(rows, output)
-    output.detach()
+    sys.stdout.buffer.writelines(export(_services().database, Selection.read(filters), content, file_format))
+
+
+@germo.command()
+@click.argument("file", type=click.File("rb"))
+def upload(file: IO[bytes]) -> None:
+    """Load ratings or edit pairs that were collected elsewhere, from a CSV."""
+    from webapp.studies.uploads import upload
+
+    study, rows = upload(_services().database, file.read(), Path(file.name).name)
+    click.echo(f"Loaded {rows:,} rows as the study {study.id}")
+
+
+_wikimedia_option = click.option("--wikimedia", is_flag=True, help="NAME is a Wikimedia user, who signs in there.")
+
+
+@germo.command()
+@click.argument("name")
+@click.option("--role", type=click.Choice(["researcher", "admin"]), default="researcher", show_default=True)
+@_wikimedia_option
+@click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="The site's address, for the link.")
+@click.option("--token", "wants_token", is_flag=True, help="Print a new API token in place of a link.")
+def grant(name: str, role: str, wikimedia: bool, url: str, wants_token: bool) -> None:
+    """Give someone a role, and print a link that signs them in once within an hour. Run it again for a new link."""
+    from webapp.accounts import roles
+
+    database = _services().database
+    account = roles.grant(database, name, roles.Role(role), wikimedia=wikimedia)
+    if wants_token:
+        click.echo(roles.issue_api_token(database, account))
+    elif wikimedia:
+        # A link would let whoever holds it publish as this user.
+        click.echo(f"{name} has the role {role} when signed in through Wikimedia.")
+    else:
+        click.echo(url.rstrip("/") + roles.issue_link(database, account))
+
+
+@germo.command()
+@click.argument("name")
+@_wikimedia_option
+def revoke(name: str, wikimedia: bool) -> None:
+    """Take someone's role away, with their link and API token."""
+    from webapp.accounts import roles
+
+    roles.grant(_services().database, name, None, wikimedia=wikimedia)

@@ -35,4 +35,6 @@ def open_database(settings: Settings) -> Engine:
 
 def _configure_sqlite(connection: SQLiteConnection, _: object) -> None:
     # Readers never wait for a writer, and writers queue instead of failing.
+    # What an editor deletes is overwritten, not just unlinked.
+    connection.execute("PRAGMA secure_delete = ON")
     connection.executescript("PRAGMA busy_timeout = 20000; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")

@@ -31,7 +31,9 @@ class Services:
         database = sessionmaker(open_database(settings), expire_on_commit=False)
         store, notes, contact = Store(database), Notes(database), settings.contact
         live = LiveWikidata(Wikidata(Api(settings.wikidata_url, contact)), notes) if contact else None
-        return cls(settings, database, store, Generators(), Suggestions(settings, store, notes), live)
+        return cls(
+            settings, database, store, Generators(settings.home / "models"), Suggestions(settings, store, notes), live
+        )
 
 
 def services() -> Services:

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, LargeBinary, MetaData, String, Text
+from sqlalchemy import JSON, Double, ForeignKey, Index, LargeBinary, MetaData, String, Text, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 _ENTITY_ID, _LANGUAGE, _DIGEST = String(24), String(24), String(32)
@@ -81,6 +81,9 @@ class StoredSummary(Base):
     item: Mapped[str] = mapped_column(_ENTITY_ID)
     language: Mapped[str] = mapped_column(_LANGUAGE)
     model: Mapped[str] = mapped_column(String(64))
+    topic: Mapped[str] = mapped_column(String(16))
+    # Why the generator declined, if it did.
+    cause: Mapped[str | None] = mapped_column(String(32))
     title: Mapped[str] = mapped_column(Text)
     content: Mapped[bytes]
     sheet: Mapped[bytes] = mapped_column(deferred=True)
@@ -122,14 +125,28 @@ class Revision(Base):
 
 
 class Account(Base):
-    """Someone who signed in through Wikimedia. The id stands where an anonymous editor's digest would."""
+    """Someone who signed in, or was granted a role. The id stands where an anonymous editor's digest would."""
 
     __tablename__ = "accounts"
 
     id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
-    central_id: Mapped[str] = mapped_column(String(64), unique=True)
+    # Wikimedia's id for them. Until they first sign in there, or if they never will, see `roles`.
+    central_id: Mapped[str] = mapped_column(String(300), unique=True)
     username: Mapped[str] = mapped_column(String(255))
     token: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    role: Mapped[str | None] = mapped_column(String(16))
+    # The digests of a one-time link and of the token for exports.
+    link: Mapped[str | None] = mapped_column(_DIGEST, unique=True)
+    link_expires: Mapped[datetime | None]
+    api_token: Mapped[str | None] = mapped_column(_DIGEST, unique=True)
+
+
+class OptOut(Base):
+    """An editor whose text is not for research."""
+
+    __tablename__ = "opt_outs"
+
+    editor: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
 
 
 class Publication(Base):
@@ -145,3 +162,107 @@ class Publication(Base):
     title: Mapped[str] = mapped_column(Text)
     refusal: Mapped[str | None] = mapped_column(Text)
     linked: Mapped[bool] = mapped_column(default=False)
+
+
+class FinishedEdit(Base):
+    """What research counts: a draft's last finished revision, a study's answer or an uploaded pair.
+
+    The texts lie apart, so that the dashboard scans short rows.
+    """
+
+    __tablename__ = "edits"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # The draft's id, or a random one where there is no draft.
+    key: Mapped[str] = mapped_column(_DIGEST, unique=True)
+    editor: Mapped[str] = mapped_column(_DIGEST, index=True)
+    withdrawn: Mapped[bool]
+    finished: Mapped[datetime]
+    month: Mapped[str] = mapped_column(String(7))
+    language: Mapped[str] = mapped_column(_LANGUAGE)
+    item: Mapped[str] = mapped_column(_ENTITY_ID)
+    topic: Mapped[str] = mapped_column(String(16))
+    # Empty where a study showed no sentence.
+    model: Mapped[str] = mapped_column(String(64))
+    study: Mapped[str | None] = mapped_column(ForeignKey("studies.id"), index=True)
+    uploaded: Mapped[bool]
+    score: Mapped[float | None] = mapped_column(Double)
+    category: Mapped[str | None] = mapped_column(String(2))
+    # The score in tenths, from 0 to 9.
+    band: Mapped[int | None]
+    unmodified: Mapped[float | None] = mapped_column(Double)
+    # What became of each fact's mention, as "P17:kept P31:changed".
+    fates: Mapped[str] = mapped_column(String(400))
+
+    texts: Mapped["EditTexts"] = relationship(cascade="all, delete-orphan", passive_deletes=True)
+
+
+class EditTexts(Base):
+    __tablename__ = "edit_texts"
+
+    id: Mapped[int] = mapped_column(ForeignKey("edits.id", ondelete="CASCADE"), primary_key=True)
+    generated: Mapped[str | None] = mapped_column(Text)
+    edited: Mapped[str] = mapped_column(Text)
+    method: Mapped[int]
+    wording: Mapped[int | None]
+    revision: Mapped[int | None]
+    seconds: Mapped[float | None] = mapped_column(Double)
+
+
+class Study(Base):
+    __tablename__ = "studies"
+
+    # Random, as it is also the link by which people join.
+    id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
+    title: Mapped[str] = mapped_column(Text)
+    kind: Mapped[str] = mapped_column(String(16))
+    # Null for an upload, whose rows give their own.
+    language: Mapped[str | None] = mapped_column(_LANGUAGE)
+    created: Mapped[datetime] = mapped_column(default=now)
+    is_open: Mapped[bool]
+    instructions: Mapped[str] = mapped_column(Text, default="")
+    seed: Mapped[int] = mapped_column(default=0)
+    tasks_each: Mapped[int] = mapped_column(default=0)
+    lowest: Mapped[int] = mapped_column(default=0)
+    highest: Mapped[int] = mapped_column(default=0)
+
+
+class Task(Base):
+    """One sentence, or one item with none, frozen as participants see it."""
+
+    __tablename__ = "tasks"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study: Mapped[str] = mapped_column(ForeignKey("studies.id"), index=True)
+    # Tasks of one unit are the same item under different conditions. Nobody gets two of them.
+    unit: Mapped[int]
+    language: Mapped[str] = mapped_column(_LANGUAGE)
+    condition: Mapped[str] = mapped_column(String(64))
+    content: Mapped[bytes]
+
+
+class Participant(Base):
+    __tablename__ = "participants"
+    __table_args__ = (UniqueConstraint("study", "number"), UniqueConstraint("editor", "study"))
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    study: Mapped[str] = mapped_column(ForeignKey("studies.id"))
+    number: Mapped[int]
+    editor: Mapped[str] = mapped_column(_DIGEST)
+    consented: Mapped[datetime] = mapped_column(default=now)
+    experience: Mapped[str] = mapped_column(String(16))
+
+
+class Assignment(Base):
+    __tablename__ = "assignments"
+
+    participant_id: Mapped[int] = mapped_column(ForeignKey("participants.id", ondelete="CASCADE"), primary_key=True)
+    position: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    task_id: Mapped[int] = mapped_column(ForeignKey("tasks.id"))
+    shown: Mapped[datetime | None]
+    seconds: Mapped[float | None] = mapped_column(Double)
+    # By criterion. Null until it is answered.
+    answers: Mapped[dict[str, float] | None] = mapped_column(JSON(none_as_null=True))
+
+    participant: Mapped[Participant] = relationship()
+    task: Mapped[Task] = relationship()

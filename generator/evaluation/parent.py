@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, geometric_mean
 
+from reuse_metrics import longest_common
+
 _MAX_ORDER = 4
 _SMOOTHING = 1e-5
 
@@ -26,20 +28,10 @@ def parent(output: Tokens, reference: Tokens, table: Sequence[Tokens]) -> float:
         return 0.0
     precision = geometric_mean(each or _SMOOTHING for each in precisions)
     of_reference = geometric_mean(each or _SMOOTHING for each in recalls)
-    of_table = fmean(_longest_common(value, output) / len(value) for value in table)
+    of_table = fmean(longest_common(value, output) / len(value) for value in table)
     recall = geometric_mean((of_reference, of_table or _SMOOTHING))
     return 2 * precision * recall / (precision + recall)
 
 
 def _ngrams(tokens: Tokens, order: int) -> Counter[tuple[str, ...]]:
     return Counter(tuple(tokens[start : start + order]) for start in range(len(tokens) - order + 1))
-
-
-def _longest_common(one: Tokens, other: Tokens) -> int:
-    """The length of the longest common subsequence."""
-    lengths = [0] * (len(other) + 1)
-    for token in one:
-        above, lengths = lengths, [0]
-        for index, candidate in enumerate(other):
-            lengths.append(above[index] + 1 if token == candidate else max(above[index + 1], lengths[-1]))
-    return lengths[-1]

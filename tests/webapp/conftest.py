@@ -1,4 +1,6 @@
+import json
 import re
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -58,3 +60,24 @@ def load(run, tmp_path):
         return run("import", tmp_path / "items.json")
 
     return load
+
+
+def follow_link(app, link):
+    """A visitor who has signed in by a one-time link."""
+    visitor, path = Editor(app), urlsplit(link.strip()).path
+    assert visitor.client.post(path, data=visitor.form(path)).status_code == 303
+    visitor.headers = {"X-CSRFToken": visitor.client.get("/api/v1/session").json["csrf_token"]}
+    return visitor
+
+
+@pytest.fixture
+def researcher(app, run):
+    return follow_link(app, run("grant", "Rima"))
+
+
+@pytest.fixture
+def exported(run):
+    def exported(*options):
+        return [json.loads(line) for line in run("export", "--format", "jsonl", *options).split("\n") if line]
+
+    return exported

@@ -1,6 +1,5 @@
 import csv
 import io
-import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,10 +17,6 @@ def revisions(app):
         return session.scalars(select(Revision.text).order_by(Revision.saved)).all()
 
 
-def exported(run):
-    return [json.loads(line) for line in run("export", "--format", "jsonl").split("\n") if line]
-
-
 def test_an_untouched_sentence_is_wholly_derived(editor):
     answer = editor.create(editor.summary()["text"])
     assert (answer.status_code, answer.json["revision"]) == (201, 1)
@@ -29,12 +24,12 @@ def test_an_untouched_sentence_is_wholly_derived(editor):
     assert (reuse["score"], reuse["category"], list(reuse["tiles"][0])) == (1, "WD", ["generated", "edited", "length"])
 
 
-def test_reuse_is_measured_against_the_wording_taken(editor, run):
+def test_reuse_is_measured_against_the_wording_taken(editor, exported):
     second = editor.summary("ar", "Q7259")
     text = second["alternatives"][0]["text"]
     draft = editor.create("…", summary=second["id"], wording=1).json["id"]
     assert editor.revise(draft, text, 1, finished=True).json["reuse"]["score"] == 1
-    assert [(row["generated"], row["wording"]) for row in exported(run)] == [(text, 1)]
+    assert [(row["generated"], row["wording"]) for row in exported()] == [(text, 1)]
     assert editor.create(wording=7).status_code == 400
 
 
@@ -117,7 +112,7 @@ def test_a_stale_form_comes_back_with_its_text(app, editor):
     assert revisions(app) == ["unu", "du", "mia teksto"]
 
 
-def test_the_export_has_each_drafts_last_finished_revision(editor, load, run):
+def test_the_export_has_each_drafts_last_finished_revision(editor, load, exported):
     load(poet(P106=None))
     summary = editor.summary()
     draft = editor.create("unua").json["id"]
@@ -125,7 +120,7 @@ def test_the_export_has_each_drafts_last_finished_revision(editor, load, run):
     editor.revise(draft, "nefinita", 2)
     editor.create("neniam finita", finished=False)
     editor.create("sen frazo", summary=editor.summary("eo", "Q71000")["id"])
-    first, second = exported(run)
+    first, second = exported()
     expected = {
         "draft": draft,
         "language": "eo",
@@ -146,16 +141,16 @@ def test_the_export_has_each_drafts_last_finished_revision(editor, load, run):
 
 def test_no_exported_cell_is_a_formula(editor, run):
     editor.create('=HYPERLINK("x"),\nĉ')
-    (row,) = csv.DictReader(io.StringIO(run("export")))
+    (row,) = csv.DictReader(io.StringIO(run("export").removeprefix("\ufeff")))
     assert row["edited"] == '\'=HYPERLINK("x"),\nĉ'
 
 
-def test_without_a_script_one_click_takes_a_wording_and_keeps_the_text(editor, run):
+def test_without_a_script_one_click_takes_a_wording_and_keeps_the_text(editor, exported):
     form, wording = editor.form("/ar/Q7259"), editor.summary("ar", "Q7259")["alternatives"][0]["text"]
     page = editor.client.post("/ar/Q7259", data=form | {"use": "1", "text": "نصي"}).text
     assert f"{wording} نصي</textarea>" in page
     editor.client.post("/drafts", data=hidden_fields(page) | {"text": wording})
-    assert [(row["wording"], row["score"]) for row in exported(run)] == [(1, 1)]
+    assert [(row["wording"], row["score"]) for row in exported()] == [(1, 1)]
 
 
 def test_restoring_adds_a_revision(app, editor):

@@ -241,3 +241,17 @@ def test_an_article_written_meanwhile_under_another_title_is_not_doubled(publish
     wikimedia.add(poet(sitelinks={"eowiki": "Alia titolo"}))
     assert "Alia titolo" in publisher.publish(title).text
     assert wiki.revisions(title) == []
+
+
+def test_a_role_awaits_a_wikimedia_user_and_not_their_local_namesake(wikimedia, editor, run):
+    run("grant", USER)
+    sign_in(editor)
+    assert editor.client.get("/research/").status_code == 403
+    run("grant", USER, "--wikimedia")
+    assert editor.client.get("/research/").status_code == 200
+
+
+def test_a_role_can_be_granted_before_the_first_sign_in(wikimedia, editor, run):
+    run("grant", USER.replace(" ", "_"), "--wikimedia")
+    sign_in(editor)
+    assert editor.client.get("/research/").status_code == 200

@@ -17,6 +17,11 @@ def digest(*parts: str | bytes) -> str:
     return hashlib.sha256(b"\0".join(data)).hexdigest()[:32]
 
 
+def pseudonym(editor: str) -> str:
+    """An editor's id is random, or the digest of something random, so a part of it says nothing about them."""
+    return editor[:12]
+
+
 def private_key() -> str:
     if "key" not in session:
         become(secrets.token_urlsafe(24))

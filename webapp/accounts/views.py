@@ -5,13 +5,17 @@ import secrets
 
 from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
+from sqlalchemy import update
 from werkzeug.exceptions import BadRequest, NotFound, ServiceUnavailable
 
 from generator.wikidata.api import UnavailableError
-from webapp.accounts.identity import become, digest, private_key
+from webapp.accounts import privacy, roles
+from webapp.accounts.identity import become, current_editor, digest, private_key
 from webapp.accounts.wikimedia import SignedOutError, Wikimedia
 from webapp.drafts.desk import Desk, current_desk
+from webapp.responses import as_json
 from webapp.services import services
+from webapp.tables import Account
 from webapp.translations import _
 
 blueprint = Blueprint("accounts", __name__, url_prefix="/account")
@@ -53,9 +57,15 @@ def callback() -> ResponseReturnValue:
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    if account := session.get("account"):
-        wikimedia().keep_token(account, None)
-        session.clear()
+    if not (account := session.get("account")):
+        return redirect(url_for("items.home"), 303)
+    with services().database.begin() as database:
+        database.execute(update(Account).filter_by(id=account).values(token=None))
+    return _forgetting()
+
+
+def _forgetting() -> ResponseReturnValue:
+    session.clear()
     response = redirect(url_for("items.home"), 303)
     # The browser's copies of drafts must not be left for its next user.
     response.headers["Clear-Site-Data"] = '"storage"'
@@ -72,3 +82,41 @@ def private_link(key: str) -> ResponseReturnValue:
         return render_template("private_link.html", drafts=drafts, has_own=bool(current_desk().latest()))
     become(key)
     return redirect(url_for("items.home"), 303)
+
+
+@blueprint.route("/link/<secret>", methods=["GET", "POST"])
+def one_time_link(secret: str) -> ResponseReturnValue:
+    """Only a POST spends the link, so a chat program that previews it does not."""
+    if request.method != "POST":
+        return render_template("one_time_link.html")
+    if not (account := roles.redeem(services().database, secret)):
+        raise NotFound(_("This link has been used or has expired. Ask for a new one."))
+    with services().database.begin() as database:
+        privacy.hand_down(database, digest(private_key()), account.id)
+    become(secrets.token_urlsafe(24), account=account.id, username=account.username)
+    return redirect(url_for("research.dashboard"), 303)
+
+
+@blueprint.route("/privacy", methods=["GET", "POST"])
+def privacy_page() -> ResponseReturnValue:
+    with services().database.begin() as database:
+        if request.method == "POST":
+            privacy.set_opt_out(database, current_editor(), is_out=request.form.get("research") == "out")
+            return redirect(url_for(".privacy_page"), 303)
+        is_out = privacy.has_opted_out(database, current_editor())
+    return render_template("privacy.html", has_opted_out=is_out)
+
+
+@blueprint.get("/data.json")
+def own_data() -> ResponseReturnValue:
+    with services().database() as database:
+        return as_json(privacy.collect(database, current_editor())), {"Content-Disposition": "attachment"}
+
+
+@blueprint.post("/delete")
+def delete_own_data() -> ResponseReturnValue:
+    if "sure" not in request.form:
+        raise BadRequest(_("Please confirm that you want everything deleted."))
+    with services().database.begin() as database:
+        privacy.erase(database, current_editor())
+    return _forgetting()

@@ -13,8 +13,10 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session, sessionmaker
 
 from generator.wikidata.api import unavailable, user_agent
+from webapp.accounts.privacy import hand_down
+from webapp.accounts.roles import awaited
 from webapp.settings import OAuthClient
-from webapp.tables import Account, Draft
+from webapp.tables import Account
 
 _TIMEOUT = 8
 # A token that would lapse in the middle of publishing is renewed first.
@@ -56,11 +58,13 @@ class Wikimedia:
         except (requests.RequestException, KeyError) as error:
             raise unavailable(error) from error
         with self.database.begin() as session:
-            account = session.scalar(select(Account).where(Account.central_id == central_id))
-            account = account or Account(id=secrets.token_hex(16), central_id=central_id)
-            account.username, account.token = username, dict(token)
+            known = (
+                session.scalar(select(Account).filter_by(central_id=each)) for each in (central_id, awaited(username))
+            )
+            account = next(filter(None, known), None) or Account(id=secrets.token_hex(16))
+            account.central_id, account.username, account.token = central_id, username, dict(token)
             session.add(account)
-            session.execute(update(Draft).where(Draft.editor == anonymous_editor).values(editor=account.id))
+            hand_down(session, anonymous_editor, account.id)
         return account
 
     def access_token(self, account_id: str) -> str:
@@ -81,12 +85,9 @@ class Wikimedia:
                 raise SignedOutError from error
             except requests.RequestException as error:
                 raise unavailable(error) from error
-            self.keep_token(account_id, token)
+            with self.database.begin() as session:
+                session.execute(update(Account).filter_by(id=account_id).values(token=token))
         return str(token["access_token"])
-
-    def keep_token(self, account_id: str, token: dict[str, Any] | None) -> None:
-        with self.database.begin() as session:
-            session.execute(update(Account).where(Account.id == account_id).values(token=token))
 
     def _session(self, callback: str | None = None) -> Any:
         oauth = OAuth2Session(

@@ -13,6 +13,7 @@ import reuse_metrics
 from reuse_metrics import Category, Reuse, Tile
 from webapp.accounts.identity import current_editor, digest
 from webapp.items.summaries import summary_in
+from webapp.research.edits import record_revision
 from webapp.services import services
 from webapp.tables import Draft, Revision, StoredSummary
 from webapp.translations import _
@@ -101,6 +102,8 @@ class Desk:
         try:
             with self.database.begin() as session:
                 session.add(revision := write(session))
+                if revision.finished:
+                    record_revision(session, self.editor, revision)
                 return revision
         except (IntegrityError, StaleRevision):
             with self.database() as session:

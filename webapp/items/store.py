@@ -77,6 +77,11 @@ class Store:
         with self._database() as session:
             return list(dict.fromkeys(session.scalars(query)))[:limit]
 
+    def item_ids(self) -> list[str]:
+        query = select(StoredEntity.id).where(StoredEntity.id.startswith("Q"), StoredEntity.document.is_not(None))
+        with self._database() as session:
+            return list(session.scalars(query))
+
     def without_article(self, kind: str, wiki: str, limit: int) -> list[Entity]:
         query = (
             select(StoredEntity.document)

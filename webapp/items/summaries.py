@@ -33,6 +33,7 @@ def keep(database: sessionmaker[Session], summary: Summary, title: str, sheet: S
             if held.last_shown < now() - _DAY:
                 held.last_shown = now()
         else:
+            row.topic, row.cause = sheet.topic, summary.cause
             row.sheet, row.last_shown = zlib.compress(shown, 1), now()
             session.add(row)
             if key.startswith(_SWEEPING_PREFIX):

@@ -1,65 +1,143 @@
-"""Finished drafts as flat rows."""
+"""Exports, as streams of bytes in constant memory."""
 
+import codecs
 import csv
-from collections.abc import Iterable, Iterator
-from typing import IO
+import io
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 from sqlalchemy import select
 from sqlalchemy.orm import Session, sessionmaker
 
-from generator.summary import Summary
-from webapp.tables import Draft, Revision, StoredSummary
+from generator.errors import InputError
+from reuse_metrics import METHOD_VERSION, Category, categorise, measure
+from webapp.accounts.identity import pseudonym
+from webapp.items.store import chunks
+from webapp.research import codebook
+from webapp.research.figures import Tally, figures
+from webapp.research.selection import EVERYDAY, Selection
+from webapp.studies.results import answer_rows
+from webapp.tables import EditTexts, FinishedEdit
 
-# A spreadsheet runs a cell that starts with one of these as a formula.
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+Content = Literal["edits", "table", "answers"]
+Format = Literal["csv", "jsonl", "latex"]
+MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl", "latex": "application/x-tex"}
+_COLUMNS = {"edits": codebook.EDITS, "table": codebook.TABLE, "answers": codebook.ANSWERS}
+# A spreadsheet runs a cell that starts like this as a formula.
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+_LATEX_SPECIAL = re.compile(r"[\\&%$#_{}~^]")
 
 
-class Row(msgspec.Struct, gc=False):
+class _Edit(NamedTuple):
+    """The columns of `codebook.EDITS`."""
+
+    finished_at: str
     draft: str
     language: str
     item: str
+    kind: str
     editor: str
     model: str
+    study: str | None
     generated: str | None
     edited: str
     score: float | None
     category: str | None
-    wording: int | None
+    unmodified: float | None
     method: int
-    revision: int
-    finished_at: str
+    wording: int | None
+    revision: int | None
+    seconds: float | None
 
 
-def finished_drafts(database: sessionmaker[Session]) -> Iterator[Row]:
-    """Each draft's last finished revision, oldest draft first, in constant memory."""
+def export(
+    database: sessionmaker[Session], selection: Selection, content: Content, file_format: Format
+) -> Iterator[bytes]:
+    """A mistake is raised at once, before the first byte."""
+    rows: Iterable[Sequence[Any]]
+    if content == "answers" and (not selection.study or file_format == "latex"):
+        raise InputError("Answers are exported for one study, as CSV or JSON Lines.")
+    if file_format == "latex":
+        return iter([_latex(_tallies(database, selection), selection).encode()])
+    if content == "table":
+        rows = ((group, *tally.flat().values()) for group, tally in _tallies(database, selection).items())
+    else:
+        rows = answer_rows(database, selection.study or "") if content == "answers" else _edits(database, selection)
+    return (_csv if file_format == "csv" else _json_lines)(list(_COLUMNS[content]), rows)
+
+
+def _edits(database: sessionmaker[Session], selection: Selection) -> Iterator[_Edit]:
+    edit, texts = FinishedEdit, EditTexts
     query = (
-        select(Draft.id, Draft.editor, StoredSummary.content, Revision.text, Revision.score, Revision.category)
-        .add_columns(Revision.wording, Revision.method, Revision.number, Revision.saved)
-        .join(Revision, (Revision.draft_id == Draft.id) & (Revision.number == Draft.finished_revision))
-        .join(StoredSummary, StoredSummary.id == Revision.summary_id)
-        .order_by(Draft.created)
+        select(edit.finished, edit.key, edit.language, edit.item, edit.topic, edit.editor, edit.model, edit.study)
+        .add_columns(texts.generated, texts.edited, edit.score, edit.category, edit.unmodified)
+        .add_columns(texts.method, texts.wording, texts.revision, texts.seconds)
+        .join_from(edit, texts)
+        .where(*selection.conditions)
+        .order_by(edit.id)
     )
-    decode = msgspec.json.Decoder(Summary).decode
+    rescores = selection.rescores
     with database() as session:
-        for row in session.connection().execution_options(yield_per=1000).execute(query):
-            draft, editor, content, text, score, category, wording, method, number, saved = row
-            summary = decode(content)
-            generated = summary.wordings[wording].text if wording else summary.text
-            about = (draft, summary.language, summary.item, editor[:12], summary.model)
-            yield Row(*about, generated, text, score, category, wording, method, number, f"{saved:%Y-%m-%dT%H:%M:%S}Z")
+        for finished, key, language, item, topic, editor, *rest in (
+            session.connection().execution_options(yield_per=1000).execute(query)
+        ):
+            row = _Edit(
+                f"{finished.isoformat(timespec='seconds')}Z", key, language, item, topic, pseudonym(editor), *rest
+            )
+            yield _rescored(row, selection) if rescores and row.generated else row
 
 
-def write_csv(rows: Iterable[Row], output: IO[str]) -> None:
-    writer = csv.writer(output)
-    writer.writerow(Row.__struct_fields__)
-    writer.writerows(map(_inert, msgspec.structs.astuple(row)) for row in rows)
+def _rescored(row: _Edit, selection: Selection) -> _Edit:
+    score = measure(row.generated or "", row.edited, selection.minimum_match).score
+    category = categorise(score, selection.wholly, selection.partially)
+    return row._replace(score=score, category=category.value, method=METHOD_VERSION)
 
 
-def write_json_lines(rows: Iterable[Row], output: IO[str]) -> None:
-    output.writelines(f"{msgspec.json.encode(row).decode()}\n" for row in rows)
+def _tallies(database: sessionmaker[Session], selection: Selection) -> dict[str, Tally]:
+    if not selection.rescores:
+        with database() as session:
+            return figures(session, selection).groups
+    tallies = defaultdict[str, Tally](Tally)
+    for row in _edits(database, selection):
+        group = row.finished_at[:7] if selection.by == "month" else getattr(row, selection.by)
+        tallies[EVERYDAY if group is None else group].add(
+            row.category, 1, row.score, row.unmodified, had_model=bool(row.model)
+        )
+    return dict(sorted(tallies.items()))
 
 
-def _inert(cell: object) -> object:
-    is_formula = isinstance(cell, str) and (cell.startswith(_FORMULA_STARTS) or cell.lstrip().startswith("="))
-    return f"'{cell}" if is_formula else cell
+def _csv(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
+    # Without the mark, Excel reads UTF-8 as a legacy encoding.
+    yield codecs.BOM_UTF8 + f"{','.join(columns)}\r\n".encode()
+    is_formula = _FORMULA.match
+    for chunk in chunks(rows):
+        csv.writer(buffer := io.StringIO()).writerows(
+            [f"'{cell}" if type(cell) is str and is_formula(cell) else cell for cell in row] for row in chunk
+        )
+        yield buffer.getvalue().encode()
+
+
+def _json_lines(columns: list[str], rows: Iterable[Sequence[Any]]) -> Iterator[bytes]:
+    encode = msgspec.json.Encoder().encode_lines
+    return (encode([dict(zip(columns, row, strict=True)) for row in chunk]) for chunk in chunks(rows))
+
+
+def _latex(tallies: dict[str, Tally], selection: Selection) -> str:
+    """Like the thesis's Table 6.6. It needs no package."""
+    lines = [
+        r"\begin{tabular}{llrrr}",
+        r"\hline",
+        rf"{selection.by.title()} & Reuse category & Edits & \% & 95\% CI \\",
+    ]
+    for group, tally in tallies.items():
+        name = _LATEX_SPECIAL.sub(lambda match: rf"\symbol{{{ord(match[0])}}}", group)
+        lines += [r"\hline"] * bool(tally.scored)
+        for category in Category:
+            if share := tally.share(category):
+                middle, low, high = (f"{100 * each:.2f}" for each in share)
+                lines.append(rf"{name} & {category} & {tally.categories[category]} & {middle} & {low}--{high} \\")
+                name = ""
+    return "\n".join([*lines, r"\hline", r"\end{tabular}", ""])

@@ -1,0 +1,88 @@
+"""python -m benchmarks.research [EDITS]"""
+
+import random
+import re
+import time
+from datetime import timedelta
+
+import click
+import psutil
+import requests
+from sqlalchemy import insert
+
+from benchmarks.timing import empty_home, germo, milliseconds, serving, show
+from generator.wikidata.topics import Topic
+from reuse_metrics import categorise
+from webapp.items.store import chunks
+from webapp.services import Services
+from webapp.settings import Settings
+from webapp.tables import EditTexts, FinishedEdit, now
+
+_SENTENCE = "Ada Lovelace (naskiĝis la 10-an de decembro 1815 en Londono) estis brita matematikistino."
+_PROPERTIES = ("P17", "P19", "P20", "P27", "P31", "P106", "P131", "P569", "P570")
+_FATES = ("kept",) * 4 + ("changed", "deleted")
+
+
+def store_edits(count: int) -> None:
+    """Over two years, by an editor for each twenty edits."""
+    dice, today = random.Random(1), now()
+
+    def edit(number: int) -> dict[str, object]:
+        score, language = dice.random(), dice.choice(("ar", "eo"))
+        finished = today - timedelta(days=730 * (1 - number / count))
+        return {
+            "id": number,
+            "key": dice.randbytes(12).hex(),
+            "editor": f"{dice.randrange(count // 20 + 1):032x}",
+            "withdrawn": False,
+            "uploaded": False,
+            "finished": finished,
+            "month": f"{finished:%Y-%m}",
+            "language": language,
+            "item": f"Q{number}",
+            "topic": dice.choice(list(Topic)),
+            "model": f"{language}-{4 * number // count}",
+            "score": score,
+            "category": categorise(score),
+            "band": int(score * 10),
+            "unmodified": score / 3,
+            "fates": " ".join(sorted(f"{each}:{dice.choice(_FATES)}" for each in dice.sample(_PROPERTIES, 4))),
+        }
+
+    texts = {"generated": _SENTENCE, "edited": f"{_SENTENCE} " * 3, "method": 1}
+    with Services.open(Settings.from_environment()).database.begin() as session:
+        for numbers in chunks(range(1, count + 1)):
+            session.execute(insert(FinishedEdit), [edit(each) for each in numbers])
+            session.execute(insert(EditTexts), [{"id": each, **texts} for each in numbers])
+
+
+@click.command()
+@click.argument("edits", type=click.IntRange(min=1), default=100_000)
+def main(edits: int) -> None:
+    """Print a Markdown table of timings with this many edits stored."""
+    with empty_home():
+        store_edits(edits)
+        print(f"| Job | With {edits:,} edits |\n| --- | --- |")
+        with serving() as (site, pid), requests.Session() as browser:
+            link = germo("grant", "benchmark", "--url", site).decode().strip()
+            browser.post(link, data=dict(re.findall(r'name="(csrf_token)" value="(.*?)"', browser.get(link).text)))
+            for name, query in (("The dashboard", ""), ("The dashboard, filtered", "?language=eo&by=model")):
+                urls = [f"{site}/research/{query}"] * 7
+                show(name, milliseconds(lambda url: browser.get(url).raise_for_status(), urls))
+            workers = psutil.Process(pid).children()
+            for file_format in ("csv", "jsonl"):
+                before = peak = sum(each.memory_info().rss for each in workers)
+                start, rows = time.perf_counter(), 0
+                with browser.get(f"{site}/research/export?format={file_format}", stream=True) as response:
+                    for piece in response.iter_content(2**20):
+                        rows += piece.count(b"\n")
+                        peak = max(peak, sum(each.memory_info().rss for each in workers))
+                assert rows >= edits
+                rate, growth = edits / (time.perf_counter() - start), (peak - before) / 1e6
+                show(f"Export by HTTP, {file_format}", f"{rate:,.0f} rows/s, {growth:.0f} MB more memory")
+        start = time.perf_counter()
+        germo("export")
+        show("`germo export`, with its start", f"{edits / (time.perf_counter() - start):,.0f} rows/s")
+
+
+main()

@@ -1,0 +1,101 @@
+import csv
+import io
+import re
+
+import pytest
+
+from generator.summary import Span, Wording
+from tests.webapp.conftest import Editor
+from webapp.research import codebook
+from webapp.research.edits import fates
+
+
+@pytest.fixture
+def edits(editor):
+    """In Esperanto one wholly derived and one not. In Arabic one wholly derived, of a place."""
+    for code, item, is_kept in (("eo", "Q615", True), ("eo", "Q7259", False), ("ar", "Q268", True)):
+        summary = editor.summary(code, item)
+        editor.create(summary["text"] if is_kept else "<b>Tute alia teksto</b>", summary=summary["id"])
+
+
+def test_the_table_has_shares_with_intervals(edits, exported):
+    arabic, esperanto = exported("--content", "table")
+    assert (arabic["group"], arabic["wd"], arabic["mean_unmodified"]) == ("ar", 1, 1)
+    assert [esperanto[f"wd_{each}"] for each in ("share", "low", "high")] == pytest.approx([0.5, 0.0945, 0.9055], 1e-3)
+    assert list(arabic) == list(codebook.TABLE)
+
+
+@pytest.mark.parametrize(
+    ("filters", "items"),
+    [
+        ({"language": "eo"}, ["Q615", "Q7259"]),
+        ({"kind": "place"}, ["Q268"]),
+        ({"model": "eo-0"}, []),
+        ({"study": "everyday", "since": "2020-01-01"}, ["Q615", "Q7259", "Q268"]),
+        ({"until": "2020-01-01"}, []),
+    ],
+)
+def test_the_page_the_api_and_the_command_filter_alike(edits, researcher, run, filters, items):
+    printed = run("export", *(f"--{name}={value}" for name, value in filters.items()))
+    assert [row["item"] for row in csv.DictReader(io.StringIO(printed))] == items
+    for path in ("/research/export", "/api/v1/research/export"):
+        assert researcher.client.get(path, query_string=filters).text.splitlines() == printed.splitlines()
+    assert researcher.client.get("/research/", query_string=filters).text.count("/research/edits/") == len(items)
+
+
+@pytest.mark.parametrize("query", ["since=31/1/2027", "by=editor", "wholly=0.1", "format=xls", "content=answers"])
+def test_a_bad_filter_is_refused(researcher, query):
+    assert researcher.client.get(f"/research/export?{query}").status_code == 400
+
+
+def test_scoring_again_leaves_the_stored_scores(editor, exported):
+    editor.create(editor.summary()["text"].replace("junio", "julio"))
+    assert exported("--content", "table", "--minimum-match", 15)[0]["nd"] == 1
+    assert exported("--wholly", 0.99)[0]["category"] == "PD"
+    assert exported()[0]["category"] == "WD"
+
+
+def test_the_latex_table_has_a_row_for_each_category(edits, run):
+    assert "eo & WD & 1 & 50.00 & 9.45--90.55 \\\\\n & PD & 0 & 0.00" in run("export", "--format", "latex")
+
+
+def test_an_edit_opens_with_its_tiles_and_its_text_stays_text(edits, researcher):
+    dashboard = researcher.client.get("/research/").text
+    _, rewritten, kept = (researcher.client.get(path).text for path in re.findall(r"/research/edits/\w+", dashboard))
+    assert (kept.count("<mark"), rewritten.count("<mark")) == (2, 0)
+    assert "<b>Tute" not in dashboard + rewritten
+
+
+@pytest.mark.parametrize(
+    ("edited", "fate"),
+    [
+        ("Jen: Ada estas angla poeto kaj verkisto.", "kept"),
+        ("Ada estas brita poeto kaj verkisto.", "changed"),
+        ("Ada estas poeto kaj verkisto.", "deleted"),
+    ],
+)
+def test_a_mentions_fate(edited, fate):
+    sentence = Wording("Ada estas angla poeto kaj verkisto.", (Span(10, 15, "fact", "P27", "Q21"),))
+    assert fates(sentence, edited) == [("P27", fate)]
+
+
+def test_opting_out_withdraws_past_and_later_edits(edits, editor, researcher, exported):
+    key = exported()[0]["draft"]
+    editor.client.post("/account/privacy", data={"research": "out"}, headers=editor.headers)
+    editor.create()
+    assert exported() == exported("--content", "table") == []
+    assert researcher.client.get(f"/research/edits/{key}").status_code == 404
+    editor.client.post("/account/privacy", data={"research": "in"}, headers=editor.headers)
+    assert len(exported()) == 4
+
+
+def test_editors_download_and_delete_only_their_own_data(edits, editor, app, exported):
+    other = Editor(app)
+    other.create("Mia teksto.")
+    assert [each["text"] for each in other.client.get("/account/data.json").json["revisions"]] == ["Mia teksto."]
+    assert editor.client.post("/account/delete", headers=editor.headers).status_code == 400
+    cookie = editor.client.get_cookie("germo").value
+    editor.client.post("/account/delete", data={"sure": "on"}, headers=editor.headers)
+    assert [row["edited"] for row in exported()] == ["Mia teksto."]
+    editor.client.set_cookie("germo", cookie)
+    assert editor.client.get("/account/data.json").json["revisions"] == []

@@ -1,0 +1,169 @@
+import io
+import re
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.webapp.conftest import Editor
+from webapp.studies.assignment import assign
+
+RATINGS = "language,participant,task,source,criterion,value\neo,Ana,1,news,fluency,4\neo,Ana,1,news,appropriateness,1\n"
+
+
+@pytest.fixture
+def create(researcher):
+    def create(**fields):
+        design = {"title": "Provo", "kind": "editors", "language": "eo", "conditions": "active", "items": "Q615 Q268"}
+        return researcher.client.post("/research/studies", data=design | fields, headers=researcher.headers)
+
+    return create
+
+
+class Participant(Editor):
+    def __init__(self, app, created):
+        super().__init__(app)
+        self.study = created.location.rpartition("/")[2]
+        self.path = f"/study/{self.study}"
+
+    def join(self, **fields):
+        form = fields or {"consent": "on", "experience": "regular"}
+        return self.client.post(f"{self.path}/join", data=form, headers=self.headers)
+
+    def answer(self, **fields):
+        return self.client.post(self.path, data=self.form(self.path) | fields)
+
+
+@given(st.integers(1, 12), st.integers(1, 3), st.integers(1, 12), st.integers(0, 99))
+def test_assignment_is_balanced_and_nobody_sees_an_item_twice(items, conditions, each, seed):
+    units, each = [[(item, side) for side in range(conditions)] for item in range(items)], min(each, items)
+    given = [assign(units, ["model"] * items, each, seed, number) for number in range(items * conditions)]
+    assert all(len({item for item, _ in tasks}) == each for tasks in given)
+    assert Counter(task for tasks in given for task in tasks) == {task: each for unit in units for task in unit}
+
+
+def test_a_sample_follows_from_its_seed(app, create, exported):
+    def sample(seed):
+        participant = Participant(app, create(items="", sample=3, seed=seed))
+        participant.join()
+        for _ in range(3):
+            participant.answer(text="Teksto.")
+        return [row["item"] for row in exported("--study", participant.study)]
+
+    assert len(set(first := sample(1))) == 3
+    assert sample(1) == first != sample(2)
+
+
+def test_nothing_is_asked_before_consent(app, create):
+    participant = Participant(app, create())
+    assert participant.join(experience="regular").status_code == 400
+    assert participant.answer(text="Teksto.", position=1).status_code == 400
+    assert "<textarea" not in participant.client.get(participant.path).text
+
+
+def test_a_form_sent_twice_counts_once_and_the_study_resumes(app, create, exported):
+    participant = Participant(app, create())
+    participant.join()
+    participant.answer(text="Unua.")
+    participant.answer(text="Unua.", position=1)
+    participant.join()
+    assert participant.form(participant.path)["position"] == "2"
+    assert [(row["edited"], row["seconds"] >= 0) for row in exported()] == [("Unua.", True)]
+
+
+def test_a_closed_study_takes_no_answers(app, create, researcher, exported):
+    participant = Participant(app, created := create())
+    participant.join()
+    form = participant.form(participant.path)
+    researcher.client.post(created.location, data={"state": "closed"}, headers=researcher.headers)
+    refusal = participant.client.post(participant.path, data=form | {"text": "Mia longa laboro."})
+    assert (refusal.status_code, exported()) == (400, [])
+    assert "Mia longa laboro." in refusal.text
+
+
+def test_a_rating_off_the_scale_is_refused(app, create):
+    participant = Participant(app, create(kind="readers", lowest=0, highest=4))
+    participant.join()
+    assert [participant.answer(fluency=each, appropriateness=1).status_code for each in (5, 0)] == [400, 303]
+
+
+def test_a_fact_check_shows_the_further_facts_that_the_sentence_uses(app, create):
+    participant = Participant(app, create(kind="facts", items="Q288"))
+    participant.join()
+    assert "Indre-et-Loire › Centro-Luarvalo" in participant.client.get(participant.path).text
+
+
+def test_answers_leave_with_their_participant(app, create, exported):
+    participant = Participant(app, create(kind="readers"))
+    participant.join()
+    participant.answer(fluency=3, appropriateness=0)
+    counts = []
+    for path, form in (("privacy", {"research": "out"}), ("privacy", {"research": "in"}), ("delete", {"sure": "on"})):
+        participant.client.post(f"/account/{path}", data=form, headers=participant.headers)
+        counts.append(len(exported("--content", "answers", "--study", participant.study)))
+    assert counts == [0, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"items": "Q615 Q99999999"}, "Q99999999"),
+        ({"items": "", "sample": 200}, "Too few"),
+        ({"kind": "readers", "conditions": ["active", "none"]}, "Only a study of editors"),
+        ({"lowest": 6}, "lowest point"),
+        ({"language": "xx"}, "xx"),
+    ],
+)
+def test_a_bad_design_is_named_and_the_form_kept(create, fields, cause):
+    refusal = create(**fields)
+    assert refusal.status_code == 400
+    assert cause in re.search(r'role="alert">.*', refusal.text)[0]
+    assert 'value="Provo"' in refusal.text
+
+
+def test_the_thesiss_ratings_give_table_6_5(shared_data, researcher):
+    with (shared_data / "studies" / "ratings.csv").open("rb") as file:
+        page = researcher.client.post(
+            "/research/studies/upload", data={"file": file}, headers=researcher.headers, follow_redirects=True
+        ).text
+    sections = dict(re.findall(r'<section id="(.*?)">(.*?)</section>', page, re.DOTALL))
+    # Generated, news and Wikipedia.
+    assert {key: re.findall(r'</th>\s*<td><bdi dir="ltr">(.*?)<', each) for key, each in sections.items()} == {
+        "ar-fluency": ["4.755", "5.300", "4.648"],
+        "ar-appropriateness": ["77.2%", "36.0%", "74.4%"],
+        "eo-fluency": ["4.470", "4.214", "4.944"],
+        "eo-appropriateness": ["69.2%", "52.9%", "84.8%"],
+    }
+
+
+def test_uploaded_pairs_are_scored_and_kept_apart_from_everyday_editing(shared_data, run, exported):
+    study = run("upload", shared_data / "studies" / "edits.csv").split()[-1]
+    table = exported("--content", "table", "--study", study)
+    assert [(row["wd"], row["pd"], row["nd"]) for row in table] == [(11, 11, 14), (33, 21, 16)]
+    assert exported() == []
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [RATINGS, RATINGS.upper(), f"\ufeffMy ratings\r\n\r\n{RATINGS.replace(',', ';').replace(';4', ';4,0')};;;;;\n"],
+)
+def test_ratings_are_read_as_people_save_them(run, exported, tmp_path, saved):
+    (file := tmp_path / "ratings.csv").write_text(saved)
+    rows = exported("--content", "answers", "--study", run("upload", file).split()[-1])
+    assert [(row["source"], row["criterion"], row["value"]) for row in rows] == [
+        ("news", "fluency", 4),
+        ("news", "appropriateness", 1),
+    ]
+    assert "ana" not in str(rows).casefold()
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["eo,Bo,1,news,fluency,nan", "eo,Bo,1,wikipedia,fluency,3", "eo,Ana,1,news,fluency,5", "eo,,1,news,fluency,3"],
+)
+def test_a_bad_row_is_named_and_nothing_is_imported(researcher, row):
+    file = (io.BytesIO(f"{RATINGS}{row}\n".encode()), "mine.csv")
+    refusal = researcher.client.post("/research/studies/upload", data={"file": file}, headers=researcher.headers)
+    assert "mine.csv, line 4" in refusal.text
+    assert "mine.csv" not in researcher.client.get("/research/studies").text
