@@ -7,6 +7,7 @@ from sqlalchemy import JSON, Double, ForeignKey, Index, LargeBinary, MetaData, S
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 _ENTITY_ID, _LANGUAGE, _DIGEST = String(24), String(24), String(32)
+TALLIED_BY = ("month", "language", "model", "topic", "study", "category", "band")
 _MEGABYTES_16 = 2**24 - 1
 
 
@@ -167,10 +168,15 @@ class Publication(Base):
 class FinishedEdit(Base):
     """What research counts: a draft's last finished revision, a study's answer or an uploaded pair.
 
-    The texts lie apart, so that the dashboard scans short rows.
+    The texts lie apart, so that filtering reads short rows.
     """
 
     __tablename__ = "edits"
+    # Each holds all that one of the dashboard's queries reads, in the order of its groups, so nothing is sorted.
+    __table_args__ = (
+        Index("ix_edits_tallies", *TALLIED_BY, "withdrawn", "uploaded", "finished", "score", "unmodified"),
+        Index("ix_edits_fates", "fates", "withdrawn", "uploaded", "language", "model", "topic", "study", "finished"),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     # The draft's id, or a random one where there is no draft.

@@ -135,7 +135,30 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("edits", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_edits_editor"), ["editor"], unique=False)
+        batch_op.create_index(
+            "ix_edits_fates",
+            ["fates", "withdrawn", "uploaded", "language", "model", "topic", "study", "finished"],
+            unique=False,
+        )
         batch_op.create_index(batch_op.f("ix_edits_study"), ["study"], unique=False)
+        batch_op.create_index(
+            "ix_edits_tallies",
+            [
+                "month",
+                "language",
+                "model",
+                "topic",
+                "study",
+                "category",
+                "band",
+                "withdrawn",
+                "uploaded",
+                "finished",
+                "score",
+                "unmodified",
+            ],
+            unique=False,
+        )
 
     op.create_table(
         "participants",

@@ -18,12 +18,13 @@ _STYLE = Style(
     major_label_font_size=13,
     opacity=0.9,
 )
-_MOST_LABELS = 12
+_MOST_LABELS, _MOST_LEVEL_LABELS = 12, 3
 
 
 def shares(figures: Figures, names: dict[str, str]) -> str:
     groups = dict(list(figures.groups.items())[:_MOST_LABELS])
-    chart = _chart(pygal.Bar, x_labels=[names[each] for each in groups], range=(0, 100))
+    slant = 30 if len(groups) > _MOST_LEVEL_LABELS else 0
+    chart = _chart(pygal.Bar, x_labels=[names[each] for each in groups], range=(0, 100), x_label_rotation=slant)
     for category in Category:
         chart.add(category.value, [_with_interval(tally, category) for tally in groups.values()])
     return _image(chart)
@@ -37,7 +38,7 @@ def spread(figures: Figures) -> str:
 
 def trend(figures: Figures) -> str:
     chart = _chart(
-        pygal.Line, x_labels=list(figures.months), range=(0, 100), x_labels_major_count=6, show_minor_x_labels=False
+        pygal.Line, x_labels=list(figures.months), range=(0, 100), x_labels_major_count=5, show_minor_x_labels=False
     )
     for category in Category:
         chart.add(
@@ -63,6 +64,8 @@ def _chart(kind: Any, **options: Any) -> Any:
         legend_at_bottom=True,
         legend_at_bottom_columns=3,
         max_scale=6,
+        truncate_label=16,
+        margin_right=40,
         no_data_text="",
         **options,
     )

@@ -18,7 +18,7 @@ from webapp.accounts.identity import pseudonym
 from webapp.items.store import chunks
 from webapp.research import codebook
 from webapp.research.figures import Tally, figures
-from webapp.research.selection import EVERYDAY, Selection
+from webapp.research.selection import Selection
 from webapp.studies.results import answer_rows
 from webapp.tables import EditTexts, FinishedEdit
 
@@ -102,10 +102,10 @@ def _tallies(database: sessionmaker[Session], selection: Selection) -> dict[str,
             return figures(session, selection).groups
     tallies = defaultdict[str, Tally](Tally)
     for row in _edits(database, selection):
-        group = row.finished_at[:7] if selection.by == "month" else getattr(row, selection.by)
-        tallies[EVERYDAY if group is None else group].add(
-            row.category, 1, row.score, row.unmodified, had_model=bool(row.model)
+        group = selection.group(
+            month=row.finished_at[:7], language=row.language, model=row.model, kind=row.kind, study=row.study
         )
+        tallies[group].add(row.category, 1, row.score, row.unmodified, had_model=bool(row.model))
     return dict(sorted(tallies.items()))
 
 

@@ -10,7 +10,7 @@ from reuse_metrics import Category
 from reuse_metrics.statistics import wilson_interval
 from webapp.research.edits import KEPT
 from webapp.research.selection import Selection
-from webapp.tables import FinishedEdit, StoredSummary
+from webapp.tables import TALLIED_BY, FinishedEdit, StoredSummary
 
 _PROPERTIES_SHOWN = 15
 
@@ -75,12 +75,13 @@ class Figures:
 def figures(session: Session, selection: Selection) -> Figures:
     """All from one scan."""
     edit = FinishedEdit
-    keys = (selection.group, edit.month, edit.category, edit.band, edit.model != "")
+    keys = [getattr(edit, name) for name in TALLIED_BY]
     query = select(*keys, func.count(), func.sum(edit.score), func.sum(edit.unmodified)).where(*selection.conditions)
     overall, groups, months, bands = Tally(), defaultdict[str, Tally](Tally), defaultdict[str, Tally](Tally), [0] * 10
-    for group, month, category, band, had_model, count, scores, unmodified in session.execute(query.group_by(*keys)):
+    for month, language, model, kind, study, category, band, count, *sums in session.execute(query.group_by(*keys)):
+        group = selection.group(month=month, language=language, model=model, kind=kind, study=study)
         for tally in (overall, groups[group], months[month]):
-            tally.add(category, count, scores, unmodified, had_model=had_model)
+            tally.add(category, count, *sums, had_model=bool(model))
         if band is not None:
             bands[band] += count
     return Figures(overall, dict(sorted(groups.items())), dict(sorted(months.items())), bands)
@@ -89,10 +90,8 @@ def figures(session: Session, selection: Selection) -> Figures:
 def mention_fates(session: Session, selection: Selection) -> dict[str, Counter[str]]:
     """By property, those most often changed or deleted first."""
     counts = defaultdict[str, Counter[str]](Counter)
-    # Counted here, as the database would sort every row to group them.
-    for fates, count in Counter(
-        session.connection().scalars(select(FinishedEdit.fates).where(*selection.conditions))
-    ).items():
+    query = select(FinishedEdit.fates, func.count()).where(*selection.conditions).group_by(FinishedEdit.fates)
+    for fates, count in session.execute(query):
         for mention in fates.split():
             property_id, fate = mention.split(":")
             counts[property_id][fate] += count

@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 from typing import Annotated, Any, Literal, Self
 
 import msgspec
-from sqlalchemy import ColumnElement, func
+from sqlalchemy import ColumnElement
 
 from generator.errors import InputError
 from generator.wikidata.topics import Topic
@@ -66,8 +66,7 @@ class Selection(msgspec.Struct, frozen=True, omit_defaults=True):
         since = [column >= datetime.combine(self.since, time.min)] if self.since else []
         return since + ([column <= datetime.combine(self.until, time.max)] if self.until else [])
 
-    @property
-    def group(self) -> Any:
-        edit = FinishedEdit
-        columns = {"language": edit.language, "model": edit.model, "kind": edit.topic, "month": edit.month}
-        return columns.get(self.by, func.coalesce(edit.study, EVERYDAY))
+    def group(self, **edit: str | None) -> str:
+        """The row of the table that an edit counts in, given its value for each `Dimension`."""
+        value = edit[self.by]
+        return EVERYDAY if value is None else value
