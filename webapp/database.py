@@ -8,6 +8,7 @@ from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy import Engine, create_engine, event
 from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.orm import Session, sessionmaker
 
 from generator.errors import InputError
 from webapp.settings import Settings
@@ -34,7 +35,14 @@ def open_database(settings: Settings) -> Engine:
 
 
 def _configure_sqlite(connection: SQLiteConnection, _: object) -> None:
-    # Readers never wait for a writer, and writers queue instead of failing.
     # What an editor deletes is overwritten, not just unlinked.
     connection.execute("PRAGMA secure_delete = ON")
+    # Readers never wait for a writer, and writers queue instead of failing.
     connection.executescript("PRAGMA busy_timeout = 20000; PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")
+
+
+def empty_journal(database: sessionmaker[Session]) -> None:
+    """SQLite's write-ahead log still holds rows that were deleted."""
+    with database() as session:
+        if session.get_bind().dialect.name == "sqlite":
+            session.connection().exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -108,7 +108,9 @@ def test_a_fact_check(researcher, open_page):
         page.locator("[name=fluency][value='6']").check()
         page.locator("[name=added]").fill("2")
         go_on(page)
-    answers = {(row["criterion"], row["value"]) for row in download(researcher, "Download the answers")}
+    rows = download(researcher, "Download the answers")
+    assert "P106 futbalisto" in {row["fact"] for row in rows}
+    answers = {(row["criterion"], row["value"]) for row in rows}
     assert {("present:3", "1"), ("contradicted:1", "1"), ("contradicted:2", "0"), ("added", "2")} <= answers
     expect(researcher.locator("#eo-coverage")).to_contain_text("100.0%")
 

@@ -43,7 +43,9 @@ def test_the_page_the_api_and_the_command_filter_alike(edits, researcher, run, f
     assert researcher.client.get("/research/", query_string=filters).text.count("/research/edits/") == len(items)
 
 
-@pytest.mark.parametrize("query", ["since=31/1/2027", "by=editor", "wholly=0.1", "format=xls", "content=answers"])
+@pytest.mark.parametrize(
+    "query", ["since=31/1/2027", "by=editor", "wholly=0.1", "format=xls", "content=answers", "study=typo"]
+)
 def test_a_bad_filter_is_refused(researcher, query):
     assert researcher.client.get(f"/research/export?{query}").status_code == 400
 
@@ -71,6 +73,7 @@ def test_an_edit_opens_with_its_tiles_and_its_text_stays_text(edits, researcher)
     [
         ("Jen: Ada estas angla poeto kaj verkisto.", "kept"),
         ("Ada estas brita poeto kaj verkisto.", "changed"),
+        ("Ada estas tre fama kaj multe legata londona poeto kaj verkisto.", "changed"),
         ("Ada estas poeto kaj verkisto.", "deleted"),
     ],
 )
@@ -89,7 +92,7 @@ def test_opting_out_withdraws_past_and_later_edits(edits, editor, researcher, ex
     assert len(exported()) == 4
 
 
-def test_editors_download_and_delete_only_their_own_data(edits, editor, app, exported):
+def test_editors_download_and_delete_only_their_own_data(edits, editor, app, exported, home):
     other = Editor(app)
     other.create("Mia teksto.")
     assert [each["text"] for each in other.client.get("/account/data.json").json["revisions"]] == ["Mia teksto."]
@@ -97,5 +100,7 @@ def test_editors_download_and_delete_only_their_own_data(edits, editor, app, exp
     cookie = editor.client.get_cookie("germo").value
     editor.client.post("/account/delete", data={"sure": "on"}, headers=editor.headers)
     assert [row["edited"] for row in exported()] == ["Mia teksto."]
+    stored = b"".join(file.read_bytes() for file in home.glob("*.sqlite3*"))
+    assert (b"Mia teksto" in stored, b"Tute alia" in stored) == (True, False)
     editor.client.set_cookie("germo", cookie)
     assert editor.client.get("/account/data.json").json["revisions"] == []

@@ -1,15 +1,23 @@
 import io
 import re
 from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.webapp.conftest import Editor
+from generator.neural.folder import save_model
+from tests.webapp.conftest import Editor, follow_link
+from webapp.studies import taking
 from webapp.studies.assignment import assign
+from webapp.tables import now
 
-RATINGS = "language,participant,task,source,criterion,value\neo,Ana,1,news,fluency,4\neo,Ana,1,news,appropriateness,1\n"
+RATINGS = """language,participant,task,source,criterion,value
+eo,Ana,77,news,fluency,4
+eo,Ana,77,news,appropriateness,1
+"""
 
 
 @pytest.fixture
@@ -70,6 +78,52 @@ def test_a_form_sent_twice_counts_once_and_the_study_resumes(app, create, export
     participant.join()
     assert participant.form(participant.path)["position"] == "2"
     assert [(row["edited"], row["seconds"] >= 0) for row in exported()] == [("Unua.", True)]
+
+
+def test_a_second_text_for_one_task_comes_back(app, create):
+    participant = Participant(app, create())
+    participant.join()
+    participant.answer(text="Unua.")
+    refusal = participant.answer(text="Plibonigita.", position=1)
+    assert (refusal.status_code, "Plibonigita." in refusal.text) == (409, True)
+
+
+@pytest.mark.parametrize(("reopens", "seconds"), [(True, 0), (False, None)])
+def test_a_break_is_not_time_on_task(app, create, exported, monkeypatch, reopens, seconds):
+    participant, tomorrow = Participant(app, create()), now() + timedelta(days=1)
+    participant.join()
+    form = participant.form(participant.path)
+    monkeypatch.setattr(taking, "now", lambda: tomorrow)
+    if reopens:
+        participant.client.get(participant.path)
+    participant.client.post(participant.path, data=form | {"text": "Teksto."})
+    assert exported()[0]["seconds"] == seconds
+
+
+def test_signing_in_keeps_the_participation_that_got_further(app, create, run, exported):
+    participant, account = Participant(app, create()), follow_link(app, run("grant", "Bo"))
+    consent = {"consent": "on", "experience": "reader"}
+    account.client.post(f"{participant.path}/join", data=consent, headers=account.headers)
+    participant.join()
+    participant.answer(text="Unua.")
+    participant.client.post(run("grant", "Bo", "--url", "/").strip(), headers=participant.headers)
+    assert account.form(participant.path)["position"] == "2"
+    assert len(exported("--content", "answers", "--study", participant.study)) == len(exported()) == 1
+
+
+def test_two_models_can_be_compared(app, create, exported, home, models):
+    other = replace(models["eo"], edges=list(models["eo"].edges)[::-1])
+    mine = save_model(other, home / "models" / "mine", training={}, scores={}, trained_on=[])
+    created = create(conditions=["active", "mine"], items="Q615")
+    for participant in (Participant(app, created) for _ in range(2)):
+        participant.join()
+        participant.answer(text="Teksto.")
+    assert [row["model"] for row in exported()] == [models["eo"].id, mine] != [mine, mine]
+
+
+def test_an_uploaded_name_cannot_break_a_chart(researcher, run, tmp_path):
+    (file := tmp_path / "edits.csv").write_text("generated,edited,model\na b c,a b c,my\x01model\n")
+    assert researcher.client.get(f"/research/?by=model&study={run('upload', file).split()[-1]}").status_code == 200
 
 
 def test_a_closed_study_takes_no_answers(app, create, researcher, exported):
@@ -155,12 +209,13 @@ def test_ratings_are_read_as_people_save_them(run, exported, tmp_path, saved):
         ("news", "fluency", 4),
         ("news", "appropriateness", 1),
     ]
+    assert rows[0]["task"] == "77"
     assert "ana" not in str(rows).casefold()
 
 
 @pytest.mark.parametrize(
     "row",
-    ["eo,Bo,1,news,fluency,nan", "eo,Bo,1,wikipedia,fluency,3", "eo,Ana,1,news,fluency,5", "eo,,1,news,fluency,3"],
+    ["eo,Bo,77,news,fluency,nan", "eo,Bo,77,wikipedia,fluency,3", "eo,Ana,77,news,fluency,5", "eo,,77,news,fluency,3"],
 )
 def test_a_bad_row_is_named_and_nothing_is_imported(researcher, row):
     file = (io.BytesIO(f"{RATINGS}{row}\n".encode()), "mine.csv")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from webapp.tables import (
@@ -16,7 +16,6 @@ from webapp.tables import (
     Publication,
     Revision,
     StoredSummary,
-    Study,
 )
 
 
@@ -33,14 +32,28 @@ def set_opt_out(session: Session, editor: str, *, is_out: bool) -> None:
 def hand_down(session: Session, anonymous: str, account: str) -> None:
     """What someone did before signing in becomes their account's. Having opted out as either, they stay out."""
     is_out = has_opted_out(session, anonymous) or has_opted_out(session, account)
-    joined = session.scalars(select(Participant.study).filter_by(editor=account)).all()
+    _drop_second_participations(session, anonymous, account)
     session.execute(update(Draft).filter_by(editor=anonymous).values(editor=account))
     session.execute(update(FinishedEdit).filter_by(editor=anonymous).values(editor=account))
-    # Someone who took one study under both names counts once, with the account's answers.
-    session.execute(delete(Participant).filter_by(editor=anonymous).where(Participant.study.in_(joined)))
     session.execute(update(Participant).filter_by(editor=anonymous).values(editor=account))
     set_opt_out(session, anonymous, is_out=False)
     set_opt_out(session, account, is_out=is_out)
+
+
+def _drop_second_participations(session: Session, *editors: str) -> None:
+    """Someone who took one study under two names counts once, under the one that got further."""
+    progress = (
+        select(Participant.study, Participant.editor)
+        .join(Assignment)
+        .where(Participant.editor.in_(editors))
+        .group_by(Participant.study, Participant.editor)
+        .order_by(func.count(Assignment.answers).desc())
+    )
+    kept: dict[str, str] = {}
+    for study, editor in session.execute(progress).all():
+        if kept.setdefault(study, editor) != editor:
+            for table in (FinishedEdit, Participant):
+                session.execute(delete(table).filter_by(study=study, editor=editor))
 
 
 def collect(session: Session, editor: str) -> dict[str, Any]:
@@ -53,9 +66,8 @@ def collect(session: Session, editor: str) -> dict[str, Any]:
         .order_by(Revision.saved)
     )
     answers = (
-        select(Study.title, Participant.consented, Participant.experience)
+        select(Participant.study, Participant.consented, Participant.experience)
         .add_columns(Assignment.position, Assignment.answers, Assignment.seconds)
-        .join_from(Participant, Study)
         .join_from(Participant, Assignment)
         .where(Participant.editor == editor)
     )

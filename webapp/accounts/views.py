@@ -12,6 +12,7 @@ from generator.wikidata.api import UnavailableError
 from webapp.accounts import privacy, roles
 from webapp.accounts.identity import become, current_editor, digest, private_key
 from webapp.accounts.wikimedia import SignedOutError, Wikimedia
+from webapp.database import empty_journal
 from webapp.drafts.desk import Desk, current_desk
 from webapp.responses import as_json
 from webapp.services import services
@@ -119,4 +120,5 @@ def delete_own_data() -> ResponseReturnValue:
         raise BadRequest(_("Please confirm that you want everything deleted."))
     with services().database.begin() as database:
         privacy.erase(database, current_editor())
+    empty_journal(services().database)
     return _forgetting()

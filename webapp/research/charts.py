@@ -24,7 +24,9 @@ _MOST_LABELS, _MOST_LEVEL_LABELS = 12, 3
 def shares(figures: Figures, names: dict[str, str]) -> str:
     groups = dict(list(figures.groups.items())[:_MOST_LABELS])
     slant = 30 if len(groups) > _MOST_LEVEL_LABELS else 0
-    chart = _chart(pygal.Bar, x_labels=[names[each] for each in groups], range=(0, 100), x_label_rotation=slant)
+    # XML cannot hold control characters.
+    labels = ["".join(filter(str.isprintable, names[each])) for each in groups]
+    chart = _chart(pygal.Bar, x_labels=labels, range=(0, 100), x_label_rotation=slant)
     for category in Category:
         chart.add(category.value, [_with_interval(tally, category) for tally in groups.values()])
     return _image(chart)

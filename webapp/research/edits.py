@@ -13,8 +13,6 @@ from webapp.accounts.privacy import has_opted_out
 from webapp.tables import EditTexts, FinishedEdit, Revision, now
 
 KEPT, CHANGED, DELETED = FATES = "kept", "changed", "deleted"
-# Text up to this much longer than what it replaces is a correction of it. More is a new sentence.
-_CORRECTION_TOKENS = 4
 # A fact's mention is sought only where a first sentence can have gone.
 _OPENING_TOKENS = 400
 
@@ -51,10 +49,9 @@ def fates(generated: Wording, edited: str) -> list[tuple[str, str]]:
     before, after = tokenize(generated.text), tokenize(shown_text(edited))[:_OPENING_TOKENS]
     corrected = {
         place
-        for action, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes()
-        if action == "replace"
-        and new_end - new_start <= end - start + _CORRECTION_TOKENS
-        and end - start < len(before) / 2
+        for action, start, end, new_start, _ in SequenceMatcher(None, before, after, False).get_opcodes()
+        # What follows a full stop is a new sentence, and no correction.
+        if action == "replace" and after[new_start] != "." and end - start < len(before) / 2
         for place in range(start, end)
     }
     found = []

@@ -18,9 +18,9 @@ from webapp.accounts.identity import pseudonym
 from webapp.items.store import chunks
 from webapp.research import codebook
 from webapp.research.figures import Tally, figures
-from webapp.research.selection import Selection
+from webapp.research.selection import EVERYDAY, Selection
 from webapp.studies.results import answer_rows
-from webapp.tables import EditTexts, FinishedEdit
+from webapp.tables import EditTexts, FinishedEdit, Study
 
 Content = Literal["edits", "table", "answers"]
 Format = Literal["csv", "jsonl", "latex"]
@@ -58,8 +58,11 @@ def export(
 ) -> Iterator[bytes]:
     """A mistake is raised at once, before the first byte."""
     rows: Iterable[Sequence[Any]]
-    if content == "answers" and (not selection.study or file_format == "latex"):
-        raise InputError("Answers are exported for one study, as CSV or JSON Lines.")
+    if content == "answers" and (selection != Selection(study=selection.study or "") or file_format == "latex"):
+        raise InputError("Answers are exported for one study, with no other filter, as CSV or JSON Lines.")
+    with database() as session:
+        if selection.study and selection.study != EVERYDAY and not session.get(Study, selection.study):
+            raise InputError(f"There is no study {selection.study[:40]!r}.")
     if file_format == "latex":
         return iter([_latex(_tallies(database, selection), selection).encode()])
     if content == "table":

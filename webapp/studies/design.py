@@ -1,6 +1,7 @@
 """Making a study. Its sentences and facts are frozen now, so that every participant sees the same."""
 
 import random
+import re
 import secrets
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Self
@@ -71,7 +72,9 @@ def create_study(services: Services, design: Design, sentences: bytes, file_name
     """Also gives the listed items that were left out because a model declined them."""
     language = load_language(design.language)
     generators = _generators(services, design)
-    others = list(_uploaded(sentences, file_name)) if sentences and design.kind is Kind.READERS else []
+    if sentences and design.kind is not Kind.READERS:
+        raise InputError(_("Only a study of readers takes a file of sentences."))
+    others = list(_uploaded(sentences, file_name)) if sentences else []
     catalogue = Catalogue(services.store, services.live if design.items else None, patience=_PATIENCE_SECONDS)
     chosen, declined = _choose(services, catalogue, design, generators)
 
@@ -121,7 +124,7 @@ def _choose(
     services: Services, catalogue: Catalogue, design: Design, generators: Sequence[Generator]
 ) -> tuple[list[tuple[Facts, Sequence[Summary]]], list[str]]:
     """Only items that every model writes about, so that conditions differ in nothing else."""
-    listed = list(dict.fromkeys(map(item_id, design.items.replace(",", " ").split())))
+    listed = list(dict.fromkeys(map(item_id, re.findall(r"[^\s,;،؛]+", design.items))))
     if len(listed) > MAX_ITEMS:
         raise InputError(_("A study has at most %(limit)s items.", limit=MAX_ITEMS))
     pool = sorted({*services.store.item_ids(), *sample_ids()}) if not listed else []

@@ -65,28 +65,23 @@ def answer_rows(database: sessionmaker[Session], study_id: str) -> Iterator[tupl
     with database() as session:
         for each in answered(session, study_id):
             task, content, who = each.task, content_of(each.task), each.participant
-            about = (
-                study_id,
-                task.language,
-                pseudonym(who.editor),
-                who.experience,
-                task.id,
-                task.condition,
-                content.item,
-            )
-            sentence = content.wording.text if content.wording else None
+            about = (study_id, task.language, pseudonym(who.editor), who.experience, content.number or str(task.id))
+            shown = (task.condition, content.item, content.wording.text if content.wording else None)
+            facts = {str(at): f"{fact.property} {fact.text}" for at, fact in enumerate(content.facts, start=1)}
             # An editor who was shown no sentence has no reuse, but has a time.
             for criterion, value in (each.answers or {}).items() or [("reuse", None)]:
-                yield *about, sentence, criterion, value, each.seconds
+                yield *about, *shown, criterion, facts.get(criterion.partition(":")[2]), value, each.seconds
 
 
-def results(assignments: Sequence[Assignment]) -> dict[str, dict[str, Result]]:
-    """By language and measure."""
+def results(assignments: Sequence[Assignment], tasks_each: int) -> dict[str, dict[str, Result]]:
+    """By language and measure. An upload has no `tasks_each`: anyone could have rated every sentence."""
     found: dict[str, dict[str, Result]] = {}
     for language in sorted({each.task.language for each in assignments}):
         own = [each for each in assignments if each.task.language == language]
         by_measure = {measure: [each for each in own if _values(each, measure)] for measure in MEASURES}
-        found[language] = {measure: _result(given, measure) for measure, given in by_measure.items() if given}
+        found[language] = {
+            measure: _result(given, measure, tasks_each) for measure, given in by_measure.items() if given
+        }
     return found
 
 
@@ -98,7 +93,7 @@ def _values(assignment: Assignment, measure: str) -> dict[str, float]:
     return {name: value for name, value in (assignment.answers or {}).items() if name.partition(":")[0] == criterion}
 
 
-def _result(assignments: Sequence[Assignment], measure: str) -> Result:
+def _result(assignments: Sequence[Assignment], measure: str, tasks_each: int) -> Result:
     by_condition: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     units: dict[tuple[int, str], list[float]] = defaultdict(list)
     for each in assignments:
@@ -116,16 +111,16 @@ def _result(assignments: Sequence[Assignment], measure: str) -> Result:
     is_judgement = measure not in ("reuse", "seconds")
     return Result(
         ratings,
-        _participation(assignments),
+        _participation(assignments, tasks_each),
         krippendorff_alpha(units.values()) if is_judgement else None,
         _compare(means),
     )
 
 
-def _participation(assignments: Sequence[Assignment]) -> Participation:
+def _participation(assignments: Sequence[Assignment], tasks_each: int) -> Participation:
     done = Counter(each.participant_id for each in assignments)
-    sentences = len({(each.task.unit) for each in assignments})
-    did_half = sum(2 * count >= sentences for count in done.values())
+    sentences = len({each.task.unit for each in assignments})
+    did_half = sum(2 * count >= (tasks_each or sentences) for count in done.values())
     return Participation(len(done), sentences, did_half, fmean(done.values()), done.total())
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import suppress
+from datetime import timedelta
 from itertools import groupby
 
 from flask import Blueprint, g, redirect, render_template, request, url_for
@@ -9,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import func, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
-from werkzeug.exceptions import BadRequest, NotFound
+from werkzeug.exceptions import BadRequest, Conflict, NotFound
 
 from generator.languages import load_language
 from reuse_metrics import tokenize
@@ -21,12 +22,14 @@ from webapp.research.edits import scored
 from webapp.services import services
 from webapp.studies.assignment import assign
 from webapp.studies.tasks import EXPERIENCE, Kind, content_of
-from webapp.tables import Assignment, Participant, Study, Task, now
+from webapp.tables import Assignment, EditTexts, FinishedEdit, Participant, Study, Task, now
 from webapp.translations import _
 
 blueprint = Blueprint("taking", __name__, url_prefix="/study/<study_id>")
 _MAX_ADDED_FACTS = 50
 _JOIN_ATTEMPTS = 20
+# No task takes this long, so the participant was away. One such time would swamp a mean.
+_BREAK = timedelta(minutes=20)
 
 
 @blueprint.get("")
@@ -63,6 +66,8 @@ def answer(study_id: str) -> ResponseReturnValue:
                 _record(session, study, assignment)
             except BadRequest as error:
                 return _page(session, study, error.description), 400
+        elif study.kind == Kind.EDITORS and not _is_stored(session, participant, EditorForm.read(request.form).text):
+            raise Conflict(_("You have already answered this task, so this text was not stored."))
     return redirect(url_for(".page", study_id=study_id), 303)
 
 
@@ -90,10 +95,21 @@ def _page(session: Session, study: Study, problem: str | None = None) -> str:
     if not assignment:
         is_out = has_opted_out(session, current_editor())
         return render_template("studies/welcome.html", has_joined=bool(participant), has_opted_out=is_out, **shown)
-    assignment.shown = assignment.shown or now()
+    if not problem and _seconds(assignment) is None:
+        assignment.shown = now()
     return render_template(
         "studies/task.html", position=assignment.position, task=content_of(assignment.task), problem=problem, **shown
     )
+
+
+def _seconds(assignment: Assignment) -> float | None:
+    spent = now() - assignment.shown if assignment.shown else _BREAK
+    return round(spent.total_seconds(), 1) if spent < _BREAK else None
+
+
+def _is_stored(session: Session, participant: Participant, text: str) -> bool:
+    own = select(EditTexts.edited).join(FinishedEdit).filter_by(study=participant.study, editor=participant.editor)
+    return text in session.scalars(own)
 
 
 def _enrol(session: Session, study: Study, experience: str) -> None:
@@ -107,7 +123,7 @@ def _enrol(session: Session, study: Study, experience: str) -> None:
 
 def _record(session: Session, study: Study, assignment: Assignment) -> None:
     task, editor = content_of(assignment.task), assignment.participant.editor
-    seconds, edits = round((now() - (assignment.shown or now())).total_seconds(), 1), []
+    seconds, edits = _seconds(assignment), []
     if study.kind == Kind.EDITORS:
         text = EditorForm.read(request.form).text
         if not tokenize(text) or len(text) > MAX_TEXT_LENGTH:

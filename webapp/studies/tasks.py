@@ -26,6 +26,8 @@ class Content(msgspec.Struct, frozen=True):
     title: str = ""
     topic: Topic = Topic.OTHER
     facts: tuple[Detail, ...] = ()
+    # What an uploaded file called the task.
+    number: str = ""
 
 
 def content_of(task: Task) -> Content:

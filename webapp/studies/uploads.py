@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
+from unicodedata import normalize
 
 import msgspec
 from sqlalchemy.orm import Session, sessionmaker
@@ -55,14 +56,16 @@ def _ratings(study: Study, rows: Rows, salt: str) -> list[Assignment]:
     people: dict[str, Participant] = {}
     assignments: dict[tuple[str, str, str], Assignment] = {}
     for line, row in rows:
-        cells = [" ".join(row[column].split()).casefold() for column in RATINGS]
+        cells = [" ".join(normalize("NFKC", row[column]).split()).casefold() for column in RATINGS]
         if empty := next((column for column, cell in zip(RATINGS, cells, strict=True) if not cell), None):
             raise _BadRowError(line, f"{empty} is empty")
         _, person, number, source, criterion, value = cells
         language = _language(line, row)
         if (language, number) not in tasks:
             about = {"unit": len(tasks), "language": language, "condition": source[:64]}
-            tasks[language, number] = Task(study=study.id, content=msgspec.json.encode(Content()), **about)
+            tasks[language, number] = Task(
+                study=study.id, content=msgspec.json.encode(Content(number=row["task"].strip())), **about
+            )
         task = tasks[language, number]
         if task.condition != source[:64]:
             raise _BadRowError(line, f"task {number[:20]} had the source {task.condition!r} before")
@@ -100,7 +103,8 @@ def _pairs(study: Study, rows: Rows, salt: str) -> list[FinishedEdit]:
         about = {"language": _language(line, row), "item": row.get("item", "").strip()[:24], "topic": Topic.OTHER}
         origin = {"key": secrets.token_hex(12), "editor": digest(salt, person), "study": study.id, "uploaded": True}
         wording = Wording(generated, ()) if tokenize(generated) else None
-        edits.append(scored(wording, edited, model=row.get("model", "").strip()[:64] or "uploaded", **about, **origin))
+        model = (row.get("model", "").strip()[:64] or "uploaded") if wording else ""
+        edits.append(scored(wording, edited, model=model, **about, **origin))
     return edits
 
 

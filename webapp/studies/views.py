@@ -58,7 +58,11 @@ def page(study_id: str) -> ResponseReturnValue:
         reuse = figures(session, Selection(study=study_id, by="model" if study.language else "language")).groups
     experience = Counter(each.experience for each in {each.participant for each in assignments} if each.experience)
     return render_template(
-        "studies/results.html", study=study, results=results(assignments), reuse=reuse, experience=experience
+        "studies/results.html",
+        study=study,
+        results=results(assignments, study.tasks_each),
+        reuse=reuse,
+        experience=experience,
     )
 
 
