@@ -14,7 +14,8 @@ from reuse_metrics import measure
 
 # A fact that readers expect always keeps some reward, whatever the corpus would prefer.
 _STEPS = {Need.WANTED: (1.0, 1.75, 2.5, 3.5, 5.0), Need.OPTIONAL: (0.0, 2.0, 3.5, 5.0)}
-_FLOORS = {Role.UNIT: 2.5}
+# With less, a village loses its district wherever the corpus seldom names one.
+_FLOORS = {Role.UNIT: 3.5}
 _MAX_ARTICLES = 500
 _MIN_ARTICLES = 10
 
