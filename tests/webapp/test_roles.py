@@ -63,3 +63,9 @@ def test_a_token_opens_the_export_and_nothing_else(app, run):
 @pytest.mark.parametrize(("arguments", "cause"), [(("revoke", "Nobody"), "no role"), (("grant", " "), "1 to 255")])
 def test_a_mistaken_name_is_refused(refused, arguments, cause):
     assert cause in refused(*arguments)
+
+
+def test_the_codebook_page_makes_a_token(app, researcher):
+    page = researcher.client.post("/research/codebook", data=researcher.form("/research/codebook")).text
+    headers = {"Authorization": "Bearer " + re.search(r'id="token".*value="(.+?)"', page)[1]}
+    assert Editor(app).client.get("/api/v1/research/export", headers=headers).status_code == 200

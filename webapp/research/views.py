@@ -91,7 +91,7 @@ def download() -> Response:
 def codebook_page() -> ResponseReturnValue:
     token = issue_api_token(services().database, session["account"]) if request.method == "POST" else None
     tables = {"edits": codebook.EDITS, "table": codebook.TABLE, "answers": codebook.ANSWERS}
-    return render_template("research/codebook.html", tables=tables, token=token)
+    return render_template("research/codebook.html", tables=tables, api_token=token)
 
 
 def _selection() -> Selection:
