@@ -53,7 +53,7 @@ def wordings(summarise):
         ("ar", poet(P106="Q177220"), ["مغنية لبنانية"]),
         ("ar", entity("Q3", ar="أوبرا", en="opera", P31="Q11424", P279="Q1"), ["الأوبرا فيلم."]),
         ("eo", entity("Q3", eo="23-a de januaro", P31="Q8261"), ["La 23-a de januaro estas"]),
-        ("ar", village(), ["قرية", "إقليم كروز", "فرنس"]),
+        ("ar", village(), ["إحدى قرى إقليم كروز", "في فرنسا"]),
         ("ar", village(P576=time("2016")), ["قرية سابقة"]),
     ],
 )
