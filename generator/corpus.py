@@ -14,7 +14,6 @@ from generator.wikidata.dump import read_entities
 from generator.wikidata.facts import Facts, gather
 from generator.wikidata.sources import MemorySource
 
-SPLITS = ("train", "valid", "test")
 _Row = TypeVar("_Row")
 
 
