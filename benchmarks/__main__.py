@@ -10,9 +10,9 @@ import requests
 
 from benchmarks.items import Document, as_lines, person
 from benchmarks.timing import empty_home, germo, milliseconds, serving, show
-from generator.cli import BUNDLED_MODELS
+from generator.model_folder import BUNDLED_MODELS
+from generator.models import load_model
 from generator.neural.device import use_one_thread
-from generator.neural.folder import load_model
 from generator.wikidata.facts import gather
 from reuse_metrics import measure
 from webapp.items.catalogue import Catalogue

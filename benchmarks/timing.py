@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 from typing import TypeVar
 
+import psutil
 import requests
 
 _T = TypeVar("_T")
@@ -33,6 +34,21 @@ def show(job: str, figure: str) -> None:
 
 def germo(*arguments: object) -> bytes:
     return subprocess.run([_GERMO, *map(str, arguments)], check=True, capture_output=True).stdout
+
+
+def measured(*arguments: object, cores: int | None = None) -> tuple[float, float]:
+    """A command's seconds, and the most megabytes that it and its helpers held at once."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    start, peak = time.perf_counter(), 0
+    command = [_GERMO, *map(str, arguments)]
+    with psutil.Popen(command, stdout=sys.stderr, preexec_fn=lambda: os.sched_setaffinity(0, allowed)) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children())))
+            time.sleep(0.1)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return time.perf_counter() - start, peak / 1e6
 
 
 @contextmanager

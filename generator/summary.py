@@ -1,12 +1,15 @@
 """What a generator answers: a sentence whose stretches are tied to facts, or the reason for none."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, Protocol
 
 import msgspec
 
 from generator.wikidata.facts import Facts
+
+NO_MODEL = "none"
 
 
 class Span(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -39,6 +42,7 @@ class Cause(StrEnum):
     NO_ARTICLE = "no-article"
     TOO_THIN = "too-thin"
     UNSURE = "unsure"
+    NO_MODEL = "no-model"
 
 
 REASONS = {
@@ -53,6 +57,7 @@ REASONS = {
     Cause.NO_ARTICLE: "It is unclear where the item's label takes the definite article. Give it with the article.",
     Cause.TOO_THIN: "Only the item's class is known. Add a fact such as its country (P17), place (P131) or date.",
     Cause.UNSURE: "The model has learned no wording for facts like these.",
+    Cause.NO_MODEL: "No model is at work in this language now.",
 }
 
 
@@ -84,3 +89,15 @@ class Generator(Protocol):
 
     def summarise(self, items: Sequence[Facts]) -> list[Summary]:
         """One summary for each item, in order. Safe to call from several threads."""
+
+
+@dataclass(frozen=True)
+class NoModel:
+    """Stands in where a language has no model, so that its editors still get their facts and can write."""
+
+    language: str
+    id: str = NO_MODEL
+
+    def summarise(self, items: Sequence[Facts]) -> list[Summary]:
+        why = Cause.NO_MODEL
+        return [Summary(facts.item.id, self.language, self.id, reason=REASONS[why], cause=why) for facts in items]

@@ -6,9 +6,9 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
-from generator.cli import BUNDLED_MODELS
+from generator.model_folder import BUNDLED_MODELS
+from generator.models import load_model
 from generator.neural.device import use_one_thread
-from generator.neural.folder import load_model
 from tests.services import mediawiki
 from tests.services.wikimedia import CLIENT, Wikimedia
 from tests.wikibase import WORLD

@@ -27,6 +27,7 @@ from webapp.publishing import views as publishing_views
 from webapp.research import terms
 from webapp.research import views as research_views
 from webapp.responses import as_json
+from webapp.retraining import views as retraining_views
 from webapp.services import Services, services
 from webapp.settings import Settings, page_url
 from webapp.studies import taking as taking_views
@@ -71,8 +72,9 @@ def create_app(settings: Settings) -> Flask:
     handle_errors(app)
     for module in (accounts_api, accounts_views, items_api, items_views, drafts_api, drafts_views, publishing_views):
         app.register_blueprint(module.blueprint)
-    for blueprint in (research_views.blueprint, studies_views.blueprint, taking_views.blueprint, guard.admin):
-        app.register_blueprint(blueprint)
+    for module in (research_views, studies_views, taking_views, retraining_views):
+        app.register_blueprint(module.blueprint)
+    app.register_blueprint(guard.admin)
     app.before_request(guard.check_role)
     app.add_url_rule("/healthz", view_func=healthz)
     app.after_request(_finish)
@@ -85,6 +87,8 @@ def healthz() -> Response:
             session.execute(select(Draft.id).limit(1))
     except DBAPIError as error:
         raise ServiceUnavailable("The database does not answer.") from error
+    if any(map(services().generators.is_broken, language_codes())):
+        raise ServiceUnavailable("A model cannot be loaded. The log says why.")
     return as_json({"models": {code: services().generators[code].id for code in language_codes()}})
 
 

@@ -15,24 +15,20 @@ import msgspec
 
 import reuse_metrics
 from generator import cli as generator_cli
+from generator.commands.options import Commands, Defaults, json_option
 from generator.errors import InputError
+from webapp.opening import open_services
 from webapp.research.spreadsheets import read_rows
+from webapp.retraining.commands import jobs, models, worker
 
 if TYPE_CHECKING:
+    from generator.wikidata.api import Wikis
     from generator.wikidata.entities import Entity
     from generator.wikidata.sources import Source
     from webapp.items.catalogue import Catalogue
     from webapp.research.export import Content, Format
-    from webapp.services import Services
 
 _DAY = 24 * 3600
-
-
-def _services() -> Services:
-    from webapp.services import Services
-    from webapp.settings import Settings
-
-    return Services.open(Settings.from_environment())
 
 
 @dataclass(frozen=True)
@@ -51,22 +47,29 @@ class _Insistent:
 def _catalogue() -> Source:
     from webapp.items.catalogue import Catalogue
 
-    services = _services()
+    services = open_services()
     return _Insistent(Catalogue(services.store, services.live, patience=_DAY))
 
 
-@click.group(cls=generator_cli.Commands, commands=dict(generator_cli.commands.commands))
+def _wikis(language_code: str) -> Wikis:
+    from webapp.settings import Settings
+
+    return Settings.from_environment().wikis(language_code)
+
+
+@click.group(cls=Commands, commands=[*generator_cli.commands.commands.values(), jobs, models, worker])
 @click.version_option(package_name="germo")
 @click.pass_context
 def germo(context: click.Context) -> None:
     """First sentences for Wikipedia from Wikidata, and a measure of how much editors keep."""
-    context.obj = generator_cli.Defaults(source=_catalogue)
+    context.obj = Defaults(_catalogue, lambda code: open_services().lineups.live_files(code), _wikis)
 
 
 @germo.command()
 @click.option("--bind", default="127.0.0.1:8000", show_default=True, metavar="HOST:PORT")
 @click.option("--workers", type=click.IntRange(min=1), default=2, show_default=True, metavar="N")
-def serve(bind: str, workers: int) -> None:
+@click.option("--no-job-worker", is_flag=True, help="Leave jobs to a `germo worker` that runs elsewhere.")
+def serve(bind: str, workers: int, no_job_worker: bool) -> None:
     """Migrate the database and serve the site."""
     from webapp.accounts.roles import first_admin_link
     from webapp.app import create_app
@@ -74,7 +77,7 @@ def serve(bind: str, workers: int) -> None:
     from webapp.settings import Settings
 
     app = create_app(Settings.from_environment())
-    server, database = Server(app, bind, workers), app.extensions["germo"].database
+    server, database = Server(app, bind, workers, runs_jobs=not no_job_worker), app.extensions["germo"].database
     # Anything but a terminal may be a log.
     if sys.stdout.isatty() and (link := first_admin_link(database)):
         click.echo(f"Sign in as the admin within an hour: http://{bind}{link}")
@@ -89,14 +92,14 @@ def import_entities(files: tuple[Path, ...]) -> None:
     """Load entity JSON or dump files into the local store. If one is broken, nothing is loaded."""
     from generator.wikidata.dump import read_entities
 
-    outcomes = _services().store.put(chain.from_iterable(map(read_entities, files)))
+    outcomes = open_services().store.put(chain.from_iterable(map(read_entities, files)))
     kept = f", {outcomes['kept']:,} left as they were (the store's copy is later or fuller)" if outcomes["kept"] else ""
     click.echo(f"Read {outcomes.total():,} entities: {outcomes['new']:,} new, {outcomes['updated']:,} updated{kept}.")
 
 
 @germo.command()
 @click.argument("file", type=click.File("rb"))
-@generator_cli.json_option
+@json_option
 def reuse(file: IO[bytes], as_json: bool) -> None:
     """Score a CSV with the columns "generated" and "edited"."""
     # A row with no generated sentence is a declined item: it has no reuse, and stays out of the shares.
@@ -137,7 +140,7 @@ def export(file_format: Format, content: Content, **filters: object) -> None:
     from webapp.research.export import export
     from webapp.research.selection import Selection
 
-    sys.stdout.buffer.writelines(export(_services().database, Selection.read(filters), content, file_format))
+    sys.stdout.buffer.writelines(export(open_services().database, Selection.read(filters), content, file_format))
 
 
 @germo.command()
@@ -146,7 +149,7 @@ def upload(file: IO[bytes]) -> None:
     """Load ratings or edit pairs that were collected elsewhere, from a CSV."""
     from webapp.studies.uploads import upload
 
-    study, rows = upload(_services().database, file.read(), Path(file.name).name)
+    study, rows = upload(open_services().database, file.read(), Path(file.name).name)
     click.echo(f"Loaded {rows:,} rows as the study {study.id}")
 
 
@@ -163,7 +166,7 @@ def grant(name: str, role: str, wikimedia: bool, url: str, wants_token: bool) ->
     """Give someone a role, and print a link that signs them in once within an hour. Run it again for a new link."""
     from webapp.accounts import roles
 
-    database = _services().database
+    database = open_services().database
     account = roles.grant(database, name, roles.Role(role), wikimedia=wikimedia)
     if wants_token:
         click.echo(roles.issue_api_token(database, account))
@@ -181,4 +184,4 @@ def revoke(name: str, wikimedia: bool) -> None:
     """Take someone's role away, with their link and API token."""
     from webapp.accounts import roles
 
-    roles.grant(_services().database, name, None, wikimedia=wikimedia)
+    roles.grant(open_services().database, name, None, wikimedia=wikimedia)

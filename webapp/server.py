@@ -1,7 +1,10 @@
 """Serving under gunicorn."""
 
 import gc
+import os
 import socket
+import subprocess
+import sys
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -16,10 +19,12 @@ _THREADS = 8
 
 
 class Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, app: Flask, bind: str, workers: int) -> None:
+    def __init__(self, app: Flask, bind: str, workers: int, *, runs_jobs: bool) -> None:
         _check_address(bind)
         self._app = app
         self._options = {"bind": bind, "workers": workers, "threads": _THREADS, "post_worker_init": self._load_models}
+        if runs_jobs:
+            self._options["when_ready"] = _start_job_worker
         super().__init__()
 
     def load_config(self) -> None:
@@ -39,6 +44,11 @@ class Server(BaseApplication):  # type: ignore[misc]
                 services().generators[code]
         # Otherwise every large page sets off a collection that walks all of torch's objects.
         gc.freeze()
+
+
+def _start_job_worker(arbiter: object) -> None:
+    """It ends by itself with the server, and puts any job that it is running back in the queue."""
+    subprocess.Popen([sys.executable, "-P", "-m", "webapp", "worker", "--parent", str(os.getpid())])
 
 
 def _check_address(bind: str) -> None:

@@ -14,6 +14,9 @@ from webapp.items.live import LiveWikidata
 from webapp.items.store import Store
 from webapp.items.suggestions import Suggestions
 from webapp.notes import Notes
+from webapp.retraining.archive import Archive
+from webapp.retraining.jobs import Jobs
+from webapp.retraining.lineup import Lineups
 from webapp.settings import Settings
 
 
@@ -25,14 +28,27 @@ class Services:
     generators: Generators
     suggestions: Suggestions
     live: LiveWikidata | None
+    notes: Notes
+    archive: Archive
+    lineups: Lineups
+    jobs: Jobs
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
         database = sessionmaker(open_database(settings), expire_on_commit=False)
-        store, notes, contact = Store(database), Notes(database), settings.contact
-        live = LiveWikidata(Wikidata(Api(settings.wikidata_url, contact)), notes) if contact else None
+        store, notes, archive, contact = Store(database), Notes(database), Archive(database), settings.contact
+        lineups = Lineups(database, archive)
         return cls(
-            settings, database, store, Generators(settings.home / "models"), Suggestions(settings, store, notes), live
+            settings=settings,
+            database=database,
+            store=store,
+            generators=Generators(lineups, settings.home / "models"),
+            suggestions=Suggestions(settings, store, notes),
+            live=LiveWikidata(Wikidata(Api(settings.wikidata_url, contact)), notes) if contact else None,
+            notes=notes,
+            archive=archive,
+            lineups=lineups,
+            jobs=Jobs(database),
         )
 
 

@@ -10,10 +10,11 @@ from typing import Self
 from urllib.parse import urlencode
 
 from filelock import FileLock
-from platformdirs import user_data_path
 
 from generator.errors import InputError
+from generator.home import home as home_in
 from generator.languages import language_codes
+from generator.wikidata.api import Wikis
 
 _WIKIDATA = "https://www.wikidata.org/w/api.php"
 
@@ -45,7 +46,7 @@ class Settings:
         def setting(name: str) -> str | None:
             return environment.get(f"GERMO_{name}", "").strip() or None
 
-        home = Path(setting("HOME") or user_data_path("germo")).expanduser().resolve()
+        home = home_in(environment).resolve()
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             (home / "setup.lock").touch()
@@ -81,11 +82,18 @@ class Settings:
             query_url=address("QUERY_URL", "https://query.wikidata.org/sparql") if contact else None,
             commons_url=address("COMMONS_URL", "https://commons.wikimedia.org/w/api.php") if contact else None,
             wikipedia_urls={
-                code: address(f"WIKIPEDIA_{code.upper()}_URL", f"https://{code}.wikipedia.org/w/api.php")
+                code: address(
+                    f"WIKIPEDIA_{code.upper().replace('-', '_')}_URL", f"https://{code}.wikipedia.org/w/api.php"
+                )
                 for code in language_codes()
             },
             oauth=oauth,
         )
+
+    def wikis(self, language_code: str) -> Wikis:
+        if not self.contact:
+            raise InputError("Without GERMO_CONTACT, Germo asks no wiki. Set it, or give --articles and --entities.")
+        return Wikis(self.contact, self.wikipedia_urls[language_code], self.wikidata_url)
 
     def lock(self, name: str = "setup") -> FileLock:
         """For what only one of the workers may do at a time."""

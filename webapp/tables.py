@@ -3,10 +3,21 @@
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, Double, ForeignKey, Index, LargeBinary, MetaData, String, Text, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Double,
+    ForeignKey,
+    Index,
+    LargeBinary,
+    MetaData,
+    String,
+    Text,
+    UniqueConstraint,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-_ENTITY_ID, _LANGUAGE, _DIGEST = String(24), String(24), String(32)
+_ENTITY_ID, _LANGUAGE, _DIGEST, _MODEL_ID = String(24), String(24), String(32), String(64)
 TALLIED_BY = ("month", "language", "model", "topic", "study", "category", "band")
 _MEGABYTES_16 = 2**24 - 1
 
@@ -81,7 +92,7 @@ class StoredSummary(Base):
     id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
     item: Mapped[str] = mapped_column(_ENTITY_ID)
     language: Mapped[str] = mapped_column(_LANGUAGE)
-    model: Mapped[str] = mapped_column(String(64))
+    model: Mapped[str] = mapped_column(_MODEL_ID)
     topic: Mapped[str] = mapped_column(String(16))
     # Why the generator declined, if it did.
     cause: Mapped[str | None] = mapped_column(String(32))
@@ -189,7 +200,7 @@ class FinishedEdit(Base):
     item: Mapped[str] = mapped_column(_ENTITY_ID)
     topic: Mapped[str] = mapped_column(String(16))
     # Empty where a study showed no sentence.
-    model: Mapped[str] = mapped_column(String(64))
+    model: Mapped[str] = mapped_column(_MODEL_ID)
     study: Mapped[str | None] = mapped_column(ForeignKey("studies.id"), index=True)
     uploaded: Mapped[bool]
     score: Mapped[float | None] = mapped_column(Double)
@@ -272,3 +283,84 @@ class Assignment(Base):
 
     participant: Mapped[Participant] = relationship()
     task: Mapped[Task] = relationship()
+
+
+class StoredModel(Base):
+    __tablename__ = "models"
+
+    id: Mapped[str] = mapped_column(_MODEL_ID, primary_key=True)
+    language: Mapped[str] = mapped_column(_LANGUAGE)
+    added: Mapped[datetime] = mapped_column(default=now)
+    # Copies of what its files say, for lists.
+    settings: Mapped[dict[str, Any]] = mapped_column(JSON)
+    scores: Mapped[dict[str, Any]] = mapped_column(JSON)
+
+
+class ModelPart(Base):
+    """A stretch of one of a model's files."""
+
+    __tablename__ = "model_parts"
+
+    model: Mapped[str] = mapped_column(ForeignKey("models.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(String(64), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    data: Mapped[bytes]
+
+
+class StoredComparison(Base):
+    """The latest one of two models."""
+
+    __tablename__ = "comparisons"
+
+    candidate: Mapped[str] = mapped_column(_MODEL_ID, primary_key=True)
+    live: Mapped[str] = mapped_column(_MODEL_ID, primary_key=True)
+    corpus: Mapped[str] = mapped_column(Text)
+    made: Mapped[datetime]
+    content: Mapped[bytes]
+
+
+class Promotion(Base):
+    """A language's live model is that of its last promotion that has not been undone."""
+
+    __tablename__ = "promotions"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    language: Mapped[str] = mapped_column(_LANGUAGE)
+    model: Mapped[str] = mapped_column(ForeignKey("models.id"))
+    made: Mapped[datetime] = mapped_column(default=now)
+    forced: Mapped[bool]
+    undone: Mapped[datetime | None]
+
+
+class Trial(Base):
+    __tablename__ = "trials"
+
+    language: Mapped[str] = mapped_column(_LANGUAGE, primary_key=True)
+    model: Mapped[str] = mapped_column(ForeignKey("models.id"))
+    # In per cent of editors.
+    share: Mapped[int]
+    since: Mapped[datetime]
+
+
+class Job(Base):
+    __tablename__ = "jobs"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str] = mapped_column(String(16))
+    language: Mapped[str] = mapped_column(_LANGUAGE)
+    order: Mapped[bytes]
+    created: Mapped[datetime] = mapped_column(default=now)
+    state: Mapped[str] = mapped_column(String(16), index=True)
+    # Drawn by the worker that takes the job. Only a write that names it counts.
+    lease: Mapped[str | None] = mapped_column(_DIGEST)
+    heartbeat: Mapped[datetime | None]
+    deaths: Mapped[int] = mapped_column(default=0)
+    stage: Mapped[str | None] = mapped_column(String(16))
+    done: Mapped[int] = mapped_column(BigInteger, default=0)
+    total: Mapped[int | None] = mapped_column(BigInteger)
+    # Each epoch's number, and its loss on training and on validation.
+    epochs: Mapped[list[list[float]]] = mapped_column(JSON, default=list)
+    log: Mapped[str] = mapped_column(Text, default="")
+    # The name of the corpus or the id of the model that it made.
+    product: Mapped[str | None] = mapped_column(String(64))
+    problem: Mapped[str | None] = mapped_column(Text)

@@ -146,6 +146,6 @@ def _details(statement: Statement, language: Language) -> Iterator[str]:
         if isinstance(value, Time):
             year = abs(value.year)
             yield from map(str, (value.day or year, year // 10 * 10, (year + 99) // 100, (year + 999) // 1000))
-            yield language.locale.months["format"]["wide"].get(value.month, "")
+            yield language.months.get(value.month, "")
         elif isinstance(value, Text) and value.language:
             yield language.locale.languages.get(value.language, "")

@@ -1,35 +1,32 @@
 """Finding holes, and names, numbers, countries and occupations that an item's facts do not hold."""
 
 import re
-from collections.abc import Iterable
 
 from generator.evaluation.evidence import Evidence, Phrase, Reader
 from generator.wikidata import vocabulary as wd
-from generator.wikidata.entities import Entity
+from generator.wikidata.sources import MemorySource
 
 # The thesis's <rare> and <year>, an unfilled [[P17]], and the 0 that it puts for any number.
 RAW_HOLE = re.compile(r"<\w+>|\[\[P\d+\]\]")
 _ZERO = re.compile(r"(?<![\w.,:/-])0(?![\w:/]|[.,]\d)")
+_CLAIMED = (wd.OCCUPATION, wd.LOCATED_IN, wd.BIRTH_PLACE)
 
 
 class Checker:
-    def __init__(self, reader: Reader, entities: Iterable[Entity]) -> None:
-        """`entities` give the names of places and occupations, which a script without capitals does not show."""
+    def __init__(self, reader: Reader, source: MemorySource) -> None:
+        """`source` gives the names of places and occupations, which a script without capitals does not show."""
         self._reader = reader
         language = reader.language
-        entities = list(entities)
-        occupations = {each for entity in entities for each in entity.linked(wd.OCCUPATION)}
-        places = {each for entity in entities for p in (wd.LOCATED_IN, wd.BIRTH_PLACE) for each in entity.linked(p)}
-        labels = (
-            entity.label([language.code]) for entity in entities if entity.id in occupations or entity.id in places
-        )
+        claimable = {each for entity in source for key in _CLAIMED for each in entity.linked(key)}
+        labels = (entity.label([language.code]) for key in claimable for entity in source.entities([key]).values())
         countries = (name for code, name in language.locale.territories.items() if code in language.demonyms)
-        months = language.locale.months["format"]["wide"].values()
+        months = language.months.values()
         names = [*(label.value for label in labels if label), *countries, *language.demonyms.values(), *months]
         plain = [
             *(form for name, word in language.words.items() for form in (name, word.past, word.feminine) if form),
             *(*language.unit_nouns, *language.plurals.values(), *language.dates.fillers, *language.population_words),
-            *(*language.former_words, language.dates.before_common_era),
+            *(*language.former_words, language.dates.before_common_era, *language.pronouns.values()),
+            *(form for word in language.words.values() for form in word.before),
         ]
         self._plain = {word for text in plain for word in reader.phrase(text)}
         self._claims: set[Phrase] = set(map(reader.phrase, names))

@@ -17,7 +17,7 @@ from generator.evaluation.parent import parent
 from generator.languages import Language
 from generator.wikidata.sources import MemorySource
 from generator.wikidata.topics import Topic, topic_of
-from reuse_metrics import Category, measure, tokenize
+from reuse_metrics import Category, categorise, measure, tokenize
 
 _BARE_TOKENS = 3
 # A hole such as <rare> counts as one token, which matches nothing.
@@ -55,7 +55,11 @@ class Judgement(NamedTuple):
     facts_due: int
     facts_said: int
     parent: float
-    reuse: Category
+    reuse_score: float
+
+    @property
+    def invents(self) -> bool:
+        return self.has_hole or bool(self.unsupported)
 
 
 class _Output(msgspec.Struct):
@@ -74,15 +78,16 @@ def read_outputs(path: Path, articles: Sequence[Article]) -> list[str | None]:
     return [texts.get(article.facts.item.id) for article in articles]
 
 
-def judge(
-    articles: Sequence[Article], texts: Sequence[str | None], source: MemorySource, language: Language
-) -> list[Judgement]:
-    reader = Reader(language)
-    checker = Checker(reader, source)
-    return [
-        _judge(article, (text or "").strip(), source, reader, checker)
-        for article, text in zip(articles, texts, strict=True)
-    ]
+class Judge:
+    def __init__(self, source: MemorySource, language: Language) -> None:
+        self._source, self._reader = source, Reader(language)
+        self._checker = Checker(self._reader, source)
+
+    def __call__(self, articles: Sequence[Article], texts: Sequence[str | None]) -> list[Judgement]:
+        return [
+            _judge(article, (text or "").strip(), self._source, self._reader, self._checker)
+            for article, text in zip(articles, texts, strict=True)
+        ]
 
 
 def report(judgements: Sequence[Judgement]) -> Report:
@@ -113,7 +118,7 @@ def _judge(article: Article, text: str, source: MemorySource, reader: Reader, ch
         len(due),
         sum(not fact.isdisjoint(in_text) for fact in due),
         parent(reader.phrase(text), reader.phrase(reference), evidence.table),
-        measure(RAW_HOLE.sub(_HOLE, text), reference).category if is_reusable else Category.NON_DERIVED,
+        measure(RAW_HOLE.sub(_HOLE, text), reference).score if is_reusable else 0,
     )
 
 
@@ -124,7 +129,9 @@ def _scores(judgements: Sequence[Judgement]) -> Scores:
     texts = [RAW_HOLE.sub(_HOLE, each.text) for each in judgements]
     references = [[each.reference for each in judgements]]
     due = sum(each.facts_due for each in judgements)
-    wholly, partially, not_at_all = (share([each.reuse is category for each in judgements]) for category in Category)
+    wholly, partially, not_at_all = (
+        share([categorise(each.reuse_score) is category for each in judgements]) for category in Category
+    )
     return Scores(
         items=len(judgements),
         written=share(texts),

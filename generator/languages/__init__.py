@@ -1,5 +1,6 @@
-"""A language is a settings file here, plus code only where it has real morphology."""
+"""A language is a settings file, plus code only where it has real morphology."""
 
-from generator.languages.language import Language, Word, language_codes, load_language
+from generator.languages.files import language_codes, load_language
+from generator.languages.language import Language, Word
 
 __all__ = ["Language", "Word", "language_codes", "load_language"]

@@ -20,8 +20,7 @@ def write_date(time: Time, language: Language, *, adverbial: bool = False, circa
     patterns = dates.adverbial if adverbial and not circa else dates.plain
     match time.precision:
         case Precision.DAY | Precision.MONTH:
-            month = language.locale.months["format"]["wide"][time.month]
-            month = month.lower() if dates.lower_case_months else month
+            month = language.months[time.month]
             written = (patterns.day if time.day else patterns.month).format(day=time.day, month=month, year=year)
         case Precision.YEAR:
             written = patterns.year.format(year=year)

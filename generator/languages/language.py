@@ -1,20 +1,19 @@
-"""A language's settings, read from its TOML file and checked once."""
+"""A language's settings, as its TOML file gives them."""
 
+import re
 import unicodedata
-from functools import cache, cached_property
-from importlib.resources import files
-from typing import Literal
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, Literal
 
 import msgspec
-from babel import Locale
+from babel import Locale, localedata
 
-from generator.errors import InputError
 from generator.languages.arabic import Arabic
 from generator.languages.esperanto import Esperanto
 from generator.languages.morphology import Morphology
 
 _MORPHOLOGIES: dict[str, Morphology] = {"ar": Arabic(), "eo": Esperanto()}
-_FOLDER = files("generator.languages")
 
 
 class _Section(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,7 +27,7 @@ class Word(_Section, frozen=True):
     names the relation itself, as "born" does and "in" does not.
     """
 
-    kind: Literal["copula", "article", "conjunction", "preposition", "cue", "mark"]
+    kind: Literal["copula", "article", "indefinite", "conjunction", "preposition", "cue", "mark"]
     introduces: frozenset[str] = frozenset()
     spellings: tuple[str, ...] = ()
     # The words that it must directly follow, if it cannot open a link.
@@ -40,6 +39,8 @@ class Word(_Section, frozen=True):
     attached: bool = False
     feminine: str | None = None
     past: str | None = None
+    # Other forms, each with a pattern for the start of the words that it comes before: "an" for vowels.
+    before: dict[str, str] = {}
 
 
 class DatePatterns(_Section, frozen=True):
@@ -59,6 +60,8 @@ class Dates(_Section, frozen=True):
     julian: str
     years_ago: str
     lower_case_months: bool = False
+    # From January on, where CLDR lacks the language or the wiki writes them otherwise.
+    months: Annotated[tuple[str, ...], msgspec.Meta(min_length=12, max_length=12)] | None = None
     # What else may stand inside or just before a date in the corpus.
     fillers: frozenset[str] = frozenset()
 
@@ -85,6 +88,42 @@ class HouseStyle(_Section, frozen=True):
     date_template: str | None = None
 
 
+class Articles(_Section, frozen=True):
+    """How the wiki's pages open. All but `abbreviations` and `eras` are regular expressions, in any letter case."""
+
+    abbreviations: frozenset[str] = frozenset()
+    # Abbreviations that follow a year, and so may end a sentence.
+    eras: frozenset[str] = frozenset()
+    hatnotes: tuple[str, ...] = ()
+    list_titles: tuple[str, ...] = ()
+    # Sought in a page's title, its templates and its opening.
+    disambiguation: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _check_patterns((*self.hatnotes, *self.list_titles, *self.disambiguation))
+
+    def is_hatnote(self, sentence: str) -> bool:
+        return _is_found(self.hatnotes, sentence)
+
+    def is_list(self, title: str) -> bool:
+        return _is_found(self.list_titles, title)
+
+    def disambiguates(self, title: str, templates: Iterable[str], text: str) -> bool:
+        return _is_found(self.disambiguation, "\n".join([title, *templates, text[:300].replace("\n", " ")]))
+
+
+def _is_found(patterns: Iterable[str], text: str) -> bool:
+    return any(re.search(each, text, re.IGNORECASE | re.MULTILINE) for each in patterns)
+
+
+def _check_patterns(patterns: Iterable[str]) -> None:
+    for pattern in patterns:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise ValueError(f"{pattern!r} is no regular expression: {error}") from error
+
+
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True, eq=False):
     code: str
     name: str
@@ -98,6 +137,11 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
     patterns: Patterns
     house_style: HouseStyle
     words: dict[str, Word]
+    articles: Articles = Articles()
+    # The CLDR locale from which numbers and the names of countries and languages come, if not `code`.
+    cldr: str | None = None
+    # By "male", "female" and "thing", as they open a second sentence. Without them, there is only one.
+    pronouns: dict[Literal["male", "female", "thing"], str] = {}
     # Links that the phrasebook has even if the corpus is too small to show them, by placeholder.
     phrases: dict[str, str] = {}
     needs_copula: bool = True
@@ -123,6 +167,17 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
     taxon_groups: dict[str, str] = {}
     demonyms: dict[str, str] = {}
 
+    def __post_init__(self) -> None:
+        if not localedata.exists(self.cldr or self.code.replace("-", "_")) and (self.cldr or not self.dates.months):
+            raise ValueError(
+                f"CLDR does not know {self.cldr or self.code!r}: name a locale in `cldr`, or list `months`"
+            )
+        if not any(word.kind == "copula" for word in self.words.values()):
+            raise ValueError("`words` needs one of the kind copula")
+        if missing := {"word", "number"} - self.gaps.keys() | {"somevalue", "novalue"} - self.absent.keys():
+            raise ValueError(f"`gaps` or `absent` lacks {', '.join(sorted(missing))}")
+        _check_patterns(pattern for word in self.words.values() for pattern in word.before.values())
+
     @property
     def chain(self) -> tuple[str, ...]:
         """The languages in which a label is sought, this one first."""
@@ -134,7 +189,13 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
 
     @cached_property
     def locale(self) -> Locale:
-        return Locale.parse(self.code)
+        name = self.cldr or self.code.replace("-", "_")
+        return Locale.parse(name if localedata.exists(name) else "root")
+
+    @cached_property
+    def months(self) -> dict[int, str]:
+        names = dict(enumerate(self.dates.months or (), start=1)) or self.locale.months["format"]["wide"]
+        return {number: name.lower() if self.dates.lower_case_months else name for number, name in names.items()}
 
     @cached_property
     def unit_nouns(self) -> frozenset[str]:
@@ -151,16 +212,3 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
     def is_in_script(self, text: str) -> bool:
         letters = (each for each in text if unicodedata.category(each) in ("Lu", "Ll", "Lo"))
         return all(unicodedata.name(letter, "").startswith(self.script) for letter in letters)
-
-
-@cache
-def language_codes() -> list[str]:
-    names = (file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml"))
-    return sorted(name for name in names if name != "nations")
-
-
-@cache
-def load_language(code: str) -> Language:
-    if code not in language_codes():
-        raise InputError(f"The language {code[:20]!r} is not supported. Use {' or '.join(language_codes())}.")
-    return msgspec.toml.decode((_FOLDER / f"{code}.toml").read_bytes(), type=Language)

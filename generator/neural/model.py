@@ -86,7 +86,7 @@ def _distinct(candidates: Sequence[Candidate], brief: Brief, language: Language)
     """The best sentence, then those that keep its essential facts and really differ, the fullest first."""
     sure = [each for each in candidates if -each.log_probability <= _MAX_SURPRISE * len(each.template)]
     sure = [each for each in sure if brief.is_fair(set(_said(each)))]
-    sure = [each for each in sure if not _repeats_cue(each, language)]
+    sure = [each for each in sure if not _repeats_cue(each, brief, language)]
     if not sure:
         return []
     chosen, essential = sure[:1], {slot for slot in _said(sure[0]) if brief.slots[slot].need is Need.ESSENTIAL}
@@ -97,11 +97,17 @@ def _distinct(candidates: Sequence[Candidate], brief: Brief, language: Language)
     return chosen
 
 
-def _repeats_cue(candidate: Candidate, language: Language) -> bool:
+def _repeats_cue(candidate: Candidate, brief: Brief, language: Language) -> bool:
     """As "(born in Cairo) is a poet, born in 1911" does. A link cannot see that far back."""
-    words = (language.words.get(part) for part in candidate.template if isinstance(part, str))
-    roles = [role for word in words if word and word.kind == "cue" for role in word.introduces & _PLACES_OF_LIFE]
-    return len(roles) > len(set(roles))
+    cued: set[str] = set()
+    for part in candidate.template:
+        if isinstance(part, Use) and brief.slots[part.slot].role is Role.PRONOUN:
+            cued.clear()
+        elif isinstance(part, str) and (word := language.words.get(part)) and word.kind == "cue":
+            if cued & word.introduces:
+                return True
+            cued |= word.introduces & _PLACES_OF_LIFE
+    return False
 
 
 def _said(candidate: Candidate) -> Iterator[int]:

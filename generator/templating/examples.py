@@ -1,9 +1,10 @@
 """Real sentences turned into what the network learns from."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from generator.summary import DeclinedError
@@ -13,13 +14,15 @@ from generator.templating.naming import Namer
 from generator.templating.phrasebook import Link, Phrasebook, attested_links
 from generator.templating.pruning import Pruner, unpruned
 from generator.templating.selection import select
-from generator.templating.slots import PREDICATES, Brief, Placeholder, Role, Template, Use
+from generator.templating.slots import PREDICATES, Brief, Gap, Placeholder, Role, Template, Use
 from generator.wikidata.facts import Facts
 
 Aligned = list[tuple[Alignment, Brief]]
 
 _FACT_DROPOUT = 0.25
 _MIN_WORD_COUNT = 10
+# Up to this many sentences of one pattern do no harm in a corpus of any size.
+_SMALLEST_CAP = 1000
 
 
 class Example(NamedTuple):
@@ -46,6 +49,24 @@ def align_all(articles: Iterable[tuple[Facts, str]], namer: Namer) -> Aligned:
     return aligned
 
 
+def cap_patterns(aligned: Aligned, share: float, dice: random.Random) -> Aligned:
+    """A bot may have written a tenth of a wiki in one pattern, which the model would then use for everything."""
+    common, most = _common_words(aligned), max(_SMALLEST_CAP, int(share * len(aligned)))
+    places: dict[int, list[int]] = defaultdict(list)
+    for place, (alignment, brief) in enumerate(aligned):
+        parts = (brief.slots[each.slot].role if isinstance(each, Use) else each for each in unpruned(alignment, common))
+        # A name that no fact gave is no part of the pattern, however often the bot wrote it.
+        pattern = (part for part, _ in groupby(Gap.WORD if part[0].isupper() else part for part in parts))
+        places[hash(tuple(pattern))].append(place)
+    kept = (place for own in places.values() for place in (dice.sample(own, most) if len(own) > most else own))
+    return [aligned[place] for place in sorted(kept)]
+
+
+def _common_words(aligned: Aligned) -> set[str]:
+    counts = Counter(token for alignment, _ in aligned for token in alignment.tokens)
+    return {token for token, count in counts.items() if count >= _MIN_WORD_COUNT}
+
+
 class PrunedExamples:
     """Sentences cut down to their facts, by the links that `training` attests."""
 
@@ -53,7 +74,9 @@ class PrunedExamples:
         grammar = Grammar(namer.language)
         self._pruner = Pruner(grammar, Phrasebook(grammar, (attested_links(grammar, *each) for each in training)))
 
-    def __call__(self, aligned: Aligned, dropout: random.Random | None = None) -> Iterator[Example]:
+    def __call__(
+        self, aligned: Iterable[tuple[Alignment, Brief]], dropout: random.Random | None = None
+    ) -> Iterator[Example]:
         """With `dropout`, each sentence comes a second time with some facts hidden, as a poorer item would give it."""
         for alignment, brief in aligned:
             variants = {frozenset[int]()}
@@ -71,8 +94,9 @@ class WholeExamples:
     """Sentences as they stand, with gaps for the words that are rare in `training`."""
 
     def __init__(self, training: Aligned, namer: Namer) -> None:
-        counts = Counter(token for alignment, _ in training for token in alignment.tokens)
-        self._common = {token for token, count in counts.items() if count >= _MIN_WORD_COUNT}
+        self._common = _common_words(training)
 
-    def __call__(self, aligned: Aligned, dropout: random.Random | None = None) -> Iterator[Example]:
+    def __call__(
+        self, aligned: Iterable[tuple[Alignment, Brief]], dropout: random.Random | None = None
+    ) -> Iterator[Example]:
         return (Example(brief, unpruned(alignment, self._common)) for alignment, brief in aligned)

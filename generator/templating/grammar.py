@@ -21,6 +21,7 @@ class Stage(StrEnum):
     COPULA = auto()
     PREDICATE = auto()
     STORY = auto()  # "was born in 1885 and died in 1941", of someone whose occupation is unknown
+    SEQUEL = auto()  # a second sentence: "It lies in Creuse and had 900 inhabitants"
 
 
 class Owed(StrEnum):
@@ -32,6 +33,7 @@ class Owed(StrEnum):
     COMPLEMENT = auto()  # after "one of the districts"
     CONJUNCTION = auto()  # after "poet, painter"
     CHANGE = auto()  # after "poet and painter", which closes the list
+    VERB = auto()  # after a pronoun
 
 
 class State(NamedTuple):
@@ -43,7 +45,7 @@ class State(NamedTuple):
 
     @property
     def can_end(self) -> bool:
-        return self.stage in (Stage.PREDICATE, Stage.STORY) and self.owed in (Owed.NOTHING, Owed.CHANGE)
+        return self.stage in (Stage.PREDICATE, Stage.STORY, Stage.SEQUEL) and self.owed in (Owed.NOTHING, Owed.CHANGE)
 
 
 OPENING = State(Stage.SUBJECT, None)
@@ -98,6 +100,11 @@ class Grammar:
             opening = ("article",) if placeholder.form is Form.COMMON else ()
             stage = Stage.STORY if placeholder.form is Form.ALONE else Stage.SUBJECT
             return State(stage, placeholder) if placeholder.role is Role.NAME and kinds == opening else None
+        if placeholder.role is Role.PRONOUN:
+            may_go_on = state.can_end and state.stage is not Stage.SEQUEL and not words
+            return State(Stage.SEQUEL, placeholder, Owed.VERB) if may_go_on else None
+        if "indefinite" in kinds:
+            return self._after_indefinite(state, words, placeholder)
         if (
             (stage := self._stage_after(state.stage, kinds, placeholder)) is None
             or not _is_punctuated(kinds)
@@ -110,6 +117,12 @@ class Grammar:
         if not (link.pays_debt and link.is_understood):
             return None
         return State(stage, placeholder, link.owed, link.is_cued or link.continues_clause)
+
+    def _after_indefinite(self, state: State, words: Words, placeholder: Placeholder) -> State | None:
+        """ "Is a" is the copula, for all that follows from it."""
+        kinds = self.kinds(words)
+        fits = kinds[-2:] == ("copula", "indefinite") and placeholder.form is not Form.PLURAL
+        return self.advance(state, words[:-1], placeholder) if fits else None
 
     def _is_licensed(self, words: Words, placeholder: Placeholder, stage: Stage) -> bool:
         for previous, text in pairwise(("", *words)):
@@ -136,6 +149,8 @@ class Grammar:
                 return stage if role in _BIRTH | _DEATH | _ASIDES else None
             case Stage.STORY:
                 return stage if role in _BIRTH | _DEATH else None
+            case Stage.SEQUEL if role in PREDICATES or form is Form.DEMONYM:
+                return None
             case Stage.COPULA if role in PREDICATES:
                 return Stage.PREDICATE
             case Stage.COPULA:
@@ -202,6 +217,8 @@ class _Link:
                 return role in _PLACES and form is not Form.DEMONYM and words == self.language.genitive.split()
             case Owed.CONJUNCTION:
                 return role is self.last.role
+            case Owed.VERB:
+                return self.kinds[:1] == ("cue",) and self._is_finite
             case Owed.CHANGE:
                 return role is not self.last.role
         return True
@@ -241,6 +258,8 @@ class _Link:
             return False
         joins_copula = self.stage is Stage.PREDICATE and any(self.language.words[word].finite for word in self.words)
         if "conjunction" in self.kinds and not (self.continues_clause or joins_copula):
+            return False
+        if self.stage is Stage.SEQUEL and self.continues_clause and self._is_finite != (self.kinds[0] == "conjunction"):
             return False
         # Two finite verbs need their "and", and the subject takes no comma.
         if self.stage is Stage.STORY and self.kinds[0] != ("conjunction" if self.continues_clause else "cue"):
@@ -285,6 +304,11 @@ class _Link:
             return form is Form.PLAIN and self._is_dashed and self.before.owed is Owed.DEATH
         # After a name in another script, a date's digits would be drawn into its direction.
         return form is Form.PLAIN and self.kinds[-1:] == ("(",)
+
+    @property
+    def _is_finite(self) -> bool:
+        cues = (self.language.words[word] for word, kind in zip(self.words, self.kinds, strict=True) if kind == "cue")
+        return any(cue.finite or cue.before_predicate for cue in cues)
 
     @property
     def _is_dashed(self) -> bool:

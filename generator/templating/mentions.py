@@ -41,12 +41,13 @@ class Aligner:
         self._words = {
             self._fold(spelling): name
             for name, word in language.words.items()
-            for spelling in (name, word.feminine, word.past, *word.spellings)
+            for spelling in (name, word.feminine, word.past, *word.before, *word.spellings)
             if spelling
         } | {mark: mark for mark in "()"}
+        self._has_pairs = any(" " in spelling for spelling in self._words)
         self._prefixes = [name for name, word in language.words.items() if word.attached]
         self._units = {self._stem(noun) for noun in language.unit_nouns}
-        months = language.locale.months["format"]["wide"].values()
+        months = language.months.values()
         self._date_words = set(map(self._fold, [*language.dates.fillers, *months]))
         self._population_words = set(map(self._fold, language.population_words))
 
@@ -55,7 +56,7 @@ class Aligner:
 
     def align(self, sentence: str, brief: Brief) -> Alignment:
         spellings = self._spellings(brief)
-        tokens = [part for token in tokenize(sentence) for part in self._detach(token, spellings.keys())]
+        tokens = [part for token in self._joined(tokenize(sentence)) for part in self._detach(token, spellings.keys())]
         words = [self._words.get(self._fold(token)) for token in tokens]
         found = list(self._named(tokens, words, brief, spellings))
         for index, slot in enumerate(brief.slots):
@@ -76,6 +77,16 @@ class Aligner:
                 for stems in {self.stems(text) for text in (*slot.forms.values(), *slot.aliases)} - {()}:
                     spellings[stems[0]].append((stems, index))
         return spellings
+
+    def _joined(self, tokens: list[str]) -> list[str]:
+        """A word of the language may be two, as "was born" is: its "was" is no copula."""
+        joined: list[str] = []
+        for token in tokens:
+            if self._has_pairs and joined and self._fold(pair := f"{joined[-1]} {token}") in self._words:
+                joined[-1] = pair
+            else:
+                joined.append(token)
+        return joined
 
     def _detach(self, token: str, openers: Iterable[str]) -> list[str]:
         """Split off a particle written onto a word, if that leaves a known word."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
-from generator.templating.grammar import OPENING, Grammar, Stage, State, Words
+from generator.templating.grammar import OPENING, Grammar, Owed, Stage, State, Words
 from generator.templating.mentions import Alignment, Mention
 from generator.templating.slots import MAKERS, PREDICATES, Brief, Form, Placeholder, Role
 
@@ -69,7 +69,7 @@ class Phrasebook:
 
 def attested_links(grammar: Grammar, alignment: Alignment, brief: Brief) -> Iterator[Link]:
     """The links that stand whole in a real sentence."""
-    states, done, has_predicate = {OPENING}, 0, False
+    states, done, has_predicate, in_sequel = {OPENING}, 0, False, False
     for readings in disjoint(alignment.mentions):
         start, end = readings[0].start, readings[0].end
         placeholders = [Placeholder(brief.slots[m.use.slot].role, m.use.form) for m in readings if m.exact]
@@ -79,8 +79,10 @@ def attested_links(grammar: Grammar, alignment: Alignment, brief: Brief) -> Iter
             links = [Link(state, words, placeholder, after) for state, placeholder, after in steps if after]
         yield from links
         has_predicate |= any(each.role in PREDICATES for each in placeholders)
-        stage = _stage(grammar, alignment.words[:start], has_predicate=has_predicate)
-        restarted = {State(stage, each, in_clause=flag) for each in placeholders for flag in (False, True)}
+        in_sequel |= (opens := any(each.role is Role.PRONOUN for each in placeholders))
+        stage = Stage.SEQUEL if in_sequel else _stage(grammar, alignment.words[:start], has_predicate=has_predicate)
+        owed = Owed.VERB if opens else Owed.NOTHING
+        restarted = {State(stage, each, owed, flag) for each in placeholders for flag in {False, not opens}}
         states, done = {link.after for link in links} or restarted, end
 
 

@@ -77,7 +77,7 @@ class Pruner:
         if "copula" not in kinds or not predicates:
             return []
         index, slot = predicates[0]
-        first = kinds.index("copula") + 1
+        first = kinds.index("copula") + 1 + ("indefinite" in kinds)
         places = [at for at in range(first, min(first + 3, len(kinds))) if not kinds[at]]
         return [Mention(at, at + 1, Use(index, next(iter(slot.forms))), exact=False) for at in places]
 

@@ -1,8 +1,10 @@
 """A template and its brief become text, with a span over every stretch that a fact gave."""
 
+import re
+
 from generator.languages import Language
 from generator.summary import Span, Wording
-from generator.templating.slots import Brief, Gap, Template, Use
+from generator.templating.slots import Brief, Gap, Role, Template, Use
 
 _NO_SPACE_BEFORE = frozenset(".,:;!?)]،؛")
 _NO_SPACE_AFTER = frozenset("([")
@@ -10,8 +12,10 @@ _NO_SPACE_AFTER = frozenset("([")
 
 def realise(template: Template, brief: Brief, language: Language) -> Wording:
     text, spans, prefix = "", [], ""
-    for part in template:
-        written = _written(part, brief, language)
+    for part, written in zip(template, _all_written(template, brief, language), strict=True):
+        if isinstance(part, Use) and brief.slots[part.slot].role is Role.PRONOUN:
+            text = text.removesuffix(".") + written
+            continue
         is_word = not isinstance(part, Use | Gap)
         if not written or (is_word and written == "." and text.endswith(".")):
             continue
@@ -29,6 +33,15 @@ def realise(template: Template, brief: Brief, language: Language) -> Wording:
         word = language.words.get(written) if is_word else None
         prefix = written if word and word.attached else ""
     return Wording(text, tuple(spans))
+
+
+def _all_written(template: Template, brief: Brief, language: Language) -> list[str]:
+    texts = [_written(part, brief, language) for part in template]
+    for at, part in enumerate(template[:-1]):
+        if isinstance(part, str) and (word := language.words.get(part)):
+            forms = (form for form, start in word.before.items() if re.match(start, texts[at + 1], re.IGNORECASE))
+            texts[at] = next(forms, texts[at])
+    return texts
 
 
 def _written(part: str | Use | Gap, brief: Brief, language: Language) -> str:

@@ -41,6 +41,8 @@ class Role(StrEnum):
     GROUP = auto()
     PARENT = auto()
 
+    PRONOUN = auto()  # The item again, as it opens a second sentence.
+
 
 PREDICATES = frozenset({Role.KIND, Role.OCCUPATION, Role.RANK})
 MAKERS = frozenset({Role.DIRECTOR, Role.AUTHOR, Role.COMPOSER, Role.MAKER})

@@ -23,7 +23,7 @@ _SIGNS_OF_LIFE = ("P1317", "P2031", "P2032")
 # position held, team, award, employer, educated at, social media followers
 _DATED_ACTIVITIES = ("P39", "P54", "P166", "P108", "P69", "P8687")
 # ORCID and accounts on social media, which only people of today have
-_SIGNS_OF_TODAY = ("P496", "P2002", "P2003", "P2013", "P8687")
+SIGNS_OF_TODAY = ("P496", "P2002", "P2003", "P2013", "P8687")
 
 
 def this_year() -> int:
@@ -79,7 +79,7 @@ def is_dead(person: Entity) -> bool | None:
     years = [date.year for date in dates if isinstance(date, Time)]
     if years and min(years) < this_year() - _LONGEST_LIFE:
         return True
-    if max(years, default=0) > this_year() - _RECENT_YEARS or any(map(person.statements, _SIGNS_OF_TODAY)):
+    if max(years, default=0) > this_year() - _RECENT_YEARS or any(map(person.statements, SIGNS_OF_TODAY)):
         return False
     return None
 

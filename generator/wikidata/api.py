@@ -6,15 +6,14 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
 import mwclient
 import requests
 
-# To connect, and to wait for an answer. Saving a page takes a wiki longer than reading one.
-_TIMEOUTS = {"GET": (3, 6), "POST": (3, 25)}
+_CONNECT_TIMEOUT, _WRITE_TIMEOUT = 3, 25
 _DEFAULT_PAUSE, _LONGEST_PAUSE = 10, 3600
 
 
@@ -34,6 +33,14 @@ class RefusedError(Exception):
         self.code = code
 
 
+class Wikis(NamedTuple):
+    """Who is asking, and the `api.php` of a Wikipedia, unless that is off, and of Wikidata."""
+
+    contact: str
+    wikipedia: str | None
+    wikidata: str
+
+
 class _Complaint(msgspec.Struct):
     code: str
     info: str = ""
@@ -50,6 +57,8 @@ def user_agent(contact: str) -> str:
 
 
 class Api:
+    read_timeout = 6
+
     def __init__(self, url: str, contact: str, access_token: str | None = None) -> None:
         self.url = url
         self._contact = contact
@@ -79,7 +88,7 @@ class Api:
     def _call(self, method: str, parameters: Mapping[str, str | int]) -> bytes:
         try:
             site = self._site()
-            site.requests["timeout"] = _TIMEOUTS[method]
+            site.requests["timeout"] = (_CONNECT_TIMEOUT, self.read_timeout if method == "GET" else _WRITE_TIMEOUT)
             text = site.raw_call("api", {"format": "json", **parameters}, None, False, method)
             answer: bytes = text.encode()
             outcome = msgspec.json.decode(answer, type=_Outcome)

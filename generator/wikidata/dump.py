@@ -1,11 +1,14 @@
 """Entities from files: a dump or JSON Lines, or one JSON document. Any of them may be compressed."""
 
 import codecs
-from collections.abc import Iterator
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import IO
 
+import indexed_bzip2
 import msgspec
 from xopen import xopen
 
@@ -14,6 +17,9 @@ from generator.wikidata.entities import Entity
 
 # Wikibase refuses entities above 3 MB, so this holds any line and any answer of the API.
 MAX_DOCUMENT_BYTES = 256 * 2**20
+# What a document that is no entity can raise.
+NOT_AN_ENTITY = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_BUFFER_BYTES = 2**20
 
 
 class _Envelope(msgspec.Struct):
@@ -28,19 +34,15 @@ _decode_envelope = msgspec.json.Decoder(_Envelope | list[msgspec.Raw]).decode
 
 def read_entities(path: Path) -> Iterator[Entity]:
     """Stream a file's entities. A dump takes constant memory."""
-    where, found = "", False
-    try:
-        with xopen(path, "rb", threads=0) as file:
-            for line, document in _documents(file):
-                where = f", line {line}" if line else ""
-                for entity in parse_entities(document):
-                    found = True
-                    yield entity
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise InputError(f"{path}{where}: not Wikidata entity JSON in UTF-8 ({error}).") from error
-    except Exception as error:
-        # Each decompressor that xopen may pick has exceptions of its own, with no common base.
-        raise InputError(f"{path}: cannot be read ({getattr(error, 'strerror', None) or error}).") from error
+    found = False
+    for line, document in read_documents(path):
+        try:
+            for entity in parse_entities(document):
+                found = True
+                yield entity
+        except NOT_AN_ENTITY as error:
+            where = f", line {line}" if line else ""
+            raise InputError(f"{path}{where}: not Wikidata entity JSON in UTF-8 ({error}).") from error
     if not found:
         raise InputError(f"{path}: holds no entities.")
 
@@ -56,24 +58,58 @@ def parse_entities(document: bytes) -> Iterator[Entity]:
         yield Entity(document)
 
 
+def read_documents(
+    path: Path, threads: int = 1, on_position: Callable[[int], None] = lambda _: None
+) -> Iterator[tuple[int | None, bytes]]:
+    """Each line with its number if the file has a document a line, else the whole file.
+
+    `on_position` hears now and then how many of the file's own bytes have been read.
+    """
+    try:
+        with _decompressed(path, threads) as (file, position):
+            for number, document in _documents(file):
+                if number and not number % 256:
+                    on_position(position())
+                yield number, document
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror or error}). Check the path and the file.") from error
+    except Exception as error:
+        # Each decompressor has exceptions of its own, with no common base.
+        raise InputError(f"{path}: cannot be read, as it is cut short or damaged ({error}). Fetch it again.") from error
+
+
+@contextmanager
+def _decompressed(path: Path, threads: int) -> Iterator[tuple[IO[bytes], Callable[[], int]]]:
+    with path.open("rb") as raw:
+        if path.suffix == ".bz2" and raw.seekable() and raw.peek(3).startswith(b"BZh"):
+            # Several times the standard library's speed on one core, and it can use them all.
+            with indexed_bzip2.open(str(path), parallelization=threads) as blocks:
+                yield io.BufferedReader(blocks, _BUFFER_BYTES), lambda: int(blocks.tell_compressed()) // 8
+        else:
+            with xopen(raw, "rb", threads=0) as file:
+                yield io.BufferedReader(file, _BUFFER_BYTES), raw.tell if raw.seekable() else int  # type: ignore[type-var]
+
+
 def _documents(file: IO[bytes]) -> Iterator[tuple[int | None, bytes]]:
-    """Each line with its number if the file has an entity a line, else the whole file."""
     lines = enumerate(iter(lambda: _within_limit(file.readline(MAX_DOCUMENT_BYTES + 1)), b""), start=1)
-    head = []
+    head, contents = [], []
+    # Two lines decide, so that one damaged line does not make a dump look like a single document.
     for number, line in lines:
         head.append((number, line.removeprefix(codecs.BOM_UTF8)))
-        if first := _content(head[-1][1]):
+        if content := _content(head[-1][1]):
+            contents.append(content)
+        if len(contents) == 2:
             break
-    else:
-        return
-    if first.startswith(b"{") and first.endswith(b"}"):
+    if any(each.startswith(b"{") and each.endswith(b"}") for each in contents) and not contents[0].endswith(
+        (b"[", b"{")
+    ):
         yield from ((number, content) for number, line in chain(head, lines) if (content := _content(line)))
-    else:
+    elif contents:
         yield None, b"".join(line for _, line in head) + _within_limit(file.read(MAX_DOCUMENT_BYTES + 1))
 
 
 def _content(line: bytes) -> bytes:
-    content = line.strip().removesuffix(b",")
+    content = line.strip(b", \t\r\n")
     return b"" if content in (b"[", b"]") else content
 
 

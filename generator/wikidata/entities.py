@@ -40,10 +40,12 @@ _Empty = Annotated[list[None], msgspec.Meta(max_length=0)]
 
 class _DataValue(msgspec.Struct, gc=False):
     value: Any = None
+    type: str | None = None
 
 
-class _Snak(msgspec.Struct, gc=False):
+class _Snak(msgspec.Struct, gc=False, omit_defaults=True):
     snaktype: str
+    property: str | None = None
     datatype: str | None = None
     datavalue: _DataValue | None = None
 
@@ -97,6 +99,11 @@ class Statement:
     def sources(self) -> tuple[Snaks, ...]:
         """What Wikidata calls references."""
         return tuple(_read_snaks(source.snaks) for source in self._json.references)
+
+    def unsourced(self, *, counted: bool) -> dict[str, object]:
+        """Its JSON without references. If they are `counted`, each stays as an empty one."""
+        parts = {"qualifiers": self._json.qualifiers, "references": [_Source()] * len(self._json.references) * counted}
+        return {"mainsnak": self._json.mainsnak, "rank": self._json.rank} | {k: v for k, v in parts.items() if v}
 
 
 class Entity:

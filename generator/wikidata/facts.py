@@ -19,6 +19,7 @@ NAMED = (
 )
 # A chain's property, what describes each link, and how far up to go. Birds lie under some forty clades.
 _CHAINS = ((wd.LOCATED_IN, wd.INSTANCE_OF, 6), (wd.PARENT_TAXON, wd.TAXON_RANK, 60))
+CHAIN_PROPERTIES = tuple(each for upward, described_by, _ in _CHAINS for each in (upward, described_by))
 MAX_VALUES = 40
 
 

@@ -1,11 +1,16 @@
 """Where entities are looked up, and what happens when two copies of one meet."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, Protocol
 
 import msgspec
+from isal import isal_zlib
 
 from generator.wikidata.entities import Entity
+
+_PARSED_BYTES = 48 * 2**20
+_RECENT_ENTITIES = 8192
 
 
 class Source(Protocol):
@@ -14,20 +19,37 @@ class Source(Protocol):
 
 
 class MemorySource:
+    """Past a small corpus's worth, entities are held compressed. Parsed, each takes thirty times the room."""
+
     def __init__(self, entities: Iterable[Entity]) -> None:
-        self._entities: dict[str, Entity] = {}
+        self._entities: dict[str, Entity | bytes] = {}
         self._merged: dict[str, str] = {}
+        self._unpacked = lru_cache(_RECENT_ENTITIES)(_unpack)
+        size = 0
         for entity in entities:
-            self._entities[entity.id] = reconcile(self._entities.get(entity.id), entity)
+            kept = reconcile(self._get(entity.id), entity)
+            size += len(kept.document)
+            self._entities[entity.id] = kept if size < _PARSED_BYTES else isal_zlib.compress(kept.document, 1)
             if entity.merged_from:
                 self._merged[entity.merged_from] = entity.id
 
     def __iter__(self) -> Iterator[Entity]:
-        return iter(self._entities.values())
+        return (_unpack(each) if isinstance(each, bytes) else each for each in self._entities.values())
+
+    def __contains__(self, key: str) -> bool:
+        return self._merged.get(key, key) in self._entities
 
     def entities(self, ids: Collection[str]) -> Mapping[str, Entity]:
-        found = ((asked, self._entities.get(self._merged.get(asked, asked))) for asked in ids)
+        found = ((asked, self._get(self._merged.get(asked, asked))) for asked in ids)
         return {asked: entity for asked, entity in found if entity}
+
+    def _get(self, key: str) -> Entity | None:
+        held = self._entities.get(key)
+        return self._unpacked(held) if isinstance(held, bytes) else held
+
+
+def _unpack(packed: bytes) -> Entity:
+    return Entity(isal_zlib.decompress(packed))
 
 
 def reconcile(held: Entity | None, arriving: Entity) -> Entity:

@@ -4,10 +4,17 @@ import sys
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import require
 from tests.services.mediawiki import free_port, wait_for
+
+
+def assert_accessible(page):
+    violations = Axe().run(page).response["violations"]
+    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 @pytest.fixture(scope="session")
@@ -23,8 +30,9 @@ def serve(home):
     address = f"127.0.0.1:{free_port()}"
     servers = []
 
-    def serve():
-        command = [Path(sys.executable).with_name("germo"), "serve", "--bind", address, "--workers", "1"]
+    def serve(*options):
+        command = [Path(sys.executable).with_name("germo"), "serve", "--bind", address]
+        command += options or ("--workers", "1", "--no-job-worker")
         servers.append(subprocess.Popen(command))
         wait_for(f"http://{address}/healthz")
         return f"http://{address}"

@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.conftest import assert_accessible
 from tests.services.mediawiki import free_port, wait_for
 
 OTHERS = "source;sentence\nWikipedia;Berlino estas urbo.\nnews;Hieraŭ pluvis.\n"
@@ -56,12 +56,6 @@ def download(page, link):
         page.get_by_role("link", name=link).click()
     with started.value.path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_a_study_of_editors(researcher, open_page):

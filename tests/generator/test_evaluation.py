@@ -4,7 +4,7 @@ import pytest
 
 from generator.corpus import Article
 from generator.evaluation.parent import parent
-from generator.evaluation.report import judge, report
+from generator.evaluation.report import Judge, report
 from generator.languages import load_language
 from generator.wikidata.sources import MemorySource
 from tests.wikibase import WORLD, entity, facts_of, poet, read
@@ -17,7 +17,7 @@ REAL = {
 
 def judged(code, *texts):
     source = MemorySource(map(read, [*WORLD, poet(), entity("Q9", P106="Q33999", P19="Q90")]))
-    return judge([Article(facts_of(poet()), REAL[code])] * len(texts), texts, source, load_language(code))
+    return Judge(source, load_language(code))([Article(facts_of(poet()), REAL[code])] * len(texts), texts)
 
 
 @pytest.mark.parametrize(

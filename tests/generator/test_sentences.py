@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from generator.corpus import Corpus
-from generator.evaluation.report import judge, report
+from generator.evaluation.report import Judge, report
 from generator.summary import Cause
 from generator.wikidata.dump import read_entities
 from generator.wikidata.facts import gather
@@ -275,7 +275,7 @@ def test_no_hole_and_nothing_unsupported_in_the_validation_split(shared_data, mo
     corpus = Corpus(shared_data / code)
     articles = corpus.split("valid")
     texts = [each.text for each in models[code].summarise([article.facts for article in articles])]
-    scores = report(judge(articles, texts, corpus.source, models[code].language))
+    scores = report(Judge(corpus.source, models[code].language)(articles, texts))
     assert (scores.with_hole, scores.unsupported) == (0, 0)
     assert scores.written > 70
 

@@ -1,56 +1,44 @@
 """The network by its behaviour, on a small corpus that the tests write."""
 
-import gzip
 import json
+import random
 import shutil
 
 import pytest
 import torch
 
-from generator.corpus import Corpus
 from generator.errors import InputError
 from generator.languages import load_language
-from generator.neural.folder import load_model, save_model
+from generator.models import load_model, train_model
+from generator.neural.network import Network
 from generator.neural.search import Rewards
-from generator.neural.training import Schedule, train
-from generator.systems import SYSTEMS
-from tests.wikibase import MAN, WOMAN, WORLD, as_dump, poet, time, village
+from generator.neural.training import train
+from generator.orders import Recipe
+from generator.progress import Epoch
+from generator.templating import examples
+from generator.templating.naming import Lexicon, Namer
+from generator.wikidata import sources
+from tests.corpora import article, write_corpus
 
 EO = load_language("eo")
-COUNTRIES = {"Q79": ("Egiptio", "egipta"), "Q38": ("Italio", "itala"), "Q142": ("Francio", "franca")}
 DEVICES = ["cpu", *(["cuda"] if torch.cuda.is_available() else [])]
-
-
-def article(number):
-    key, name = f"Q{5000 + number}", "Bo" + "".join("adelimorsu"[int(digit)] for digit in str(number))
-    country, (country_name, adjective) = list(COUNTRIES.items())[number % 3]
-    if number % 2:
-        sentence = f"{name} estas vilaĝo en {country_name}, {number + 3} km de {name[::-1].title()}."
-        return village(key, eo=name, P17=country, P131=None), sentence
-    sex, noun = (WOMAN, "poetino") if number % 4 else (MAN, "poeto")
-    item = poet(key, eo=name, P21=sex, P27=country, P569=time(str(1930 + number)))
-    return item, f"{name} (naskiĝis en {1930 + number}) estas {adjective} {noun}."
 
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    folder, articles = tmp_path_factory.mktemp("corpus"), list(map(article, range(60)))
-    (folder / "entities.json.gz").write_bytes(gzip.compress(as_dump([*WORLD, *(item for item, _ in articles)])))
-    for split, part in {"train": articles[:48], "valid": articles[48:54], "test": articles[54:]}.items():
-        lines = (json.dumps({"item": item["id"], "sentence": sentence}) for item, sentence in part)
-        (folder / f"{split}.jsonl").write_text("\n".join(lines))
-    return Corpus(folder)
+    splits = ["train"] * 48 + ["valid"] * 6 + ["test"] * 6
+    return write_corpus(tmp_path_factory.mktemp("corpus"), list(map(article, range(60))), lambda at, _: splits[at])
 
 
-def trained(corpus, system="germo", **schedule):
-    schedule = Schedule(**{"epochs": 3, "device": "cpu"} | schedule)
-    return train(corpus.split("train"), corpus.split("valid"), EO, SYSTEMS[system], schedule)
+def trained(corpus, system="germo", **recipe):
+    recipe = Recipe(system=system, **{"epochs": 3, "device": "cpu"} | recipe)
+    return train(corpus.split("train"), corpus.split("valid"), EO, recipe)
 
 
 @pytest.fixture(scope="module")
 def folder(corpus, tmp_path_factory):
     folder = tmp_path_factory.mktemp("model") / "eo"
-    save_model(trained(corpus).model, folder, training={}, scores={}, trained_on=["Q5000"])
+    train_model(corpus, EO, Recipe(epochs=3, device="cpu")).write(folder)
     return folder
 
 
@@ -79,8 +67,49 @@ def test_training_stops_when_validation_stops_improving(corpus):
     reached = []
     articles = corpus.split("train")
     contrary = [each._replace(sentence=each.sentence.replace(" en ", " de ")) for each in corpus.split("valid")]
-    result = train(articles, contrary, EO, SYSTEMS["unpruned"], Schedule(50, device="cpu"), reached.append)
-    assert result.epochs < reached[-1].epoch < 50
+    result = train(articles, contrary, EO, Recipe(system="unpruned", epochs=50, device="cpu"), watcher=reached.append)
+    assert result.epochs < sum(isinstance(each, Epoch) for each in reached) < 50
+
+
+def test_a_resumed_run_gives_the_model_of_an_unbroken_one(corpus, folder, tmp_path):
+    def break_off(event):
+        if isinstance(event, Epoch) and event.number == 2:
+            raise KeyboardInterrupt
+
+    recipe, log, checkpoint = Recipe(epochs=3, device="cpu"), [], tmp_path / "checkpoint"
+    with pytest.raises(KeyboardInterrupt):
+        train_model(corpus, EO, recipe, checkpoint=checkpoint, watcher=break_off)
+    resumed = train_model(corpus, EO, recipe, checkpoint=checkpoint, watcher=log.append)
+    assert (resumed.manifest.id, "Resuming after epoch 2." in log) == (load_model(folder, "eo").id, True)
+    log.clear()
+    train_model(corpus, EO, Recipe(epochs=3, seed=2, device="cpu"), checkpoint=checkpoint, watcher=log.append)
+    assert not any("Resuming" in each for each in log if isinstance(each, str))
+
+
+def test_a_corpus_too_large_to_hold_parsed_gives_the_same_model(corpus, folder, monkeypatch):
+    monkeypatch.setattr(sources, "_PARSED_BYTES", 0)
+    packed = type(corpus)(corpus.folder)
+    assert train_model(packed, EO, Recipe(epochs=3, device="cpu")).manifest.id == load_model(folder, "eo").id
+
+
+def test_a_bots_pattern_is_capped_and_other_sentences_stay(corpus, monkeypatch):
+    monkeypatch.setattr(examples, "_SMALLEST_CAP", 1)
+    articles = list(corpus.split("train"))
+    varied = [
+        each._replace(sentence=each.sentence.replace(".", " kaj de" * at + ".")) for at, each in enumerate(articles)
+    ]
+    aligned = examples.align_all([*articles[1::2], *varied[2:12:2]], Namer(EO, Lexicon()))
+    kept = examples.cap_patterns(aligned, 0.1, random.Random(1))
+    assert (len(kept), kept[2:]) == (2 + 5, aligned[-5:])
+
+
+def test_a_full_gpu_is_named_with_its_mend(corpus, monkeypatch):
+    def overflow(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(Network, "forward", overflow)
+    with pytest.raises(InputError, match="Lower --batch-size"):
+        trained(corpus)
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -91,7 +120,7 @@ def test_a_batch_gives_what_its_items_give_alone(corpus, folder, device):
 
 def test_a_saved_model_keeps_its_rewards_and_names_its_items(folder):
     assert isinstance(load_model(folder, "eo").rewards, Rewards)
-    assert (folder / "trained-on.txt").read_text() == "Q5000\n"
+    assert (folder / "trained-on.txt").read_text().split() == [f"Q{5000 + each}" for each in range(48)]
 
 
 @pytest.mark.parametrize(
@@ -123,6 +152,10 @@ def test_mistakes_are_refused_before_training(corpus, folder, tmp_path, refused)
     (tmp_path / "notes.txt").write_text("mine")
     train_eo = ("train", corpus.folder, "--lang", "eo", "--out")
     assert "not a model's" in refused(*train_eo, tmp_path)
+    tiny = write_corpus(
+        tmp_path.with_name("tiny"), list(map(article, range(8))), lambda at, _: "train" if at else "valid"
+    )
+    assert "larger corpus" in refused("train", tiny.folder, "--lang", "eo", "--out", tmp_path / "m")
     assert "no system" in refused(*train_eo, tmp_path / "m", "--system", "gpt")
     assert "no device" in refused(*train_eo, tmp_path / "m", "--device", "tpu")
     assert "Check --lang" in refused("train", corpus.folder, "--lang", "ar", "--out", tmp_path / "m")

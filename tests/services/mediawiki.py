@@ -43,9 +43,11 @@ class MediaWiki:
         folder = self._folder
         options = f"--dbtype sqlite --dbname wiki --lang {self._language} --skins Vector --pass a-long-passphrase"
         places = ("--dbpath", folder, "--confpath", folder, "--server", self.url, "--scriptpath", "")
-        self._maintain("install.php", *options.split(), *places, "--extensions", "AbuseFilter,Cite", "Test", "Admin")
+        self._maintain(
+            "install.php", *options.split(), *places, "--extensions", "AbuseFilter,Cite,TextExtracts", "Test", "Admin"
+        )
         with (folder / "LocalSettings.php").open("a") as settings:
-            settings.write(f"\nrequire '{Path(__file__).with_name('bearer.php')}';\n")
+            settings.writelines(f"\nrequire '{path}';\n" for path in sorted(Path(__file__).parent.glob("*.php")))
         self._environment["MW_CONFIG_FILE"] = str(folder / "LocalSettings.php")
         self._maintain("createAndPromote.php", USER, "another-long-passphrase")
         self._add_filters()

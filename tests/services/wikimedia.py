@@ -24,9 +24,9 @@ def error(code, **more):
 
 class Wikimedia:
     def __init__(self, token_file):
-        self.entities, self.merged, self.suggestions = {}, {}, []
+        self.entities, self.merged, self.suggestions, self.pages = {}, {}, [], []
         self.requests, self.agents = [], set()
-        # A function that answers in Wikibase's place, for outages.
+        # A function that answers in Wikibase's place, for outages, unless it gives None.
         self.fault = None
         self.username, self.token_lifetime = "Redaktanto", 4 * 3600
         self._token_file, self._grants, self._refresh_tokens = token_file, {}, set()
@@ -34,6 +34,11 @@ class Wikimedia:
 
     def add(self, *documents):
         self.entities |= {each["id"]: each | {"lastrevid": 1} for each in documents}
+
+    def publish(self, articles):
+        for item, text in articles:
+            self.add(item)
+            self.pages.append({"title": item["id"], "extract": text, "pageprops": {"wikibase_item": item["id"]}})
 
     def revoke_tokens(self):
         self._token_file.write_text("{}")
@@ -45,6 +50,7 @@ class Wikimedia:
     def serving(self):
         app = Flask(__name__)
         app.add_url_rule("/w/api.php", view_func=self.api, methods=["GET", "POST"])
+        app.add_url_rule("/wiki/api.php", view_func=self.api)
         app.add_url_rule("/sparql", view_func=self.sparql)
         app.add_url_rule("/oauth2/authorize", view_func=self.authorize)
         app.add_url_rule("/oauth2/access_token", view_func=self.access_token, methods=["POST"])
@@ -58,7 +64,16 @@ class Wikimedia:
     def api(self):
         self.requests.append(request.values.to_dict())
         self.agents.add(request.user_agent.string)
-        return self.fault() if self.fault else getattr(self, request.values["action"])(request.values)
+        answer = self.wikipedia if request.path.startswith("/wiki/") else getattr(self, request.values["action"])
+        return (self.fault and self.fault()) or answer(request.values)
+
+    def wikipedia(self, query):
+        """Enough of a Wikipedia to list hundreds of openings, which a real one takes a minute to be given."""
+        if query.get("meta") == "siteinfo":
+            return {"query": {"statistics": {"articles": len(self.pages)}}}
+        start = int(query.get("continue", 0))
+        more = {"continue": {"continue": start + 20}} if start + 20 < len(self.pages) else {}
+        return {"query": {"pages": self.pages[start : start + 20]}} | more
 
     def wbgetentities(self, query):
         if "titles" in query:

@@ -4,7 +4,7 @@ import re
 import pytest
 from sqlalchemy import func, select, update
 
-from generator.cli import BUNDLED_MODELS
+from generator.model_folder import BUNDLED_MODELS
 from tests.wikibase import JULIAN, as_dump, entity, poet, quantity, time
 from webapp.items.samples import sample_ids
 from webapp.items.summaries import UNUSED_LIFETIME, expire_unused

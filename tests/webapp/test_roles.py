@@ -12,7 +12,7 @@ OPEN_TO_ALL = {"accounts", "accounts_api", "drafts", "drafts_api", "items", "ite
 def guarded_routes(app):
     """Any route that is not known to be public, so that a new one is guarded or this test fails."""
     return [
-        (method, re.sub(r"<.*?>", "x", rule.rule))
+        (method, re.sub(r"<.*?>", "1", rule.rule))
         for rule in app.url_map.iter_rules()
         if rule.endpoint.partition(".")[0] not in {*OPEN_TO_ALL, "static", "healthz"}
         for method in rule.methods
@@ -30,7 +30,7 @@ def refused_paths(app, visitor):
 def test_research_and_admin_routes_refuse_everyone_else(app, editor, researcher, run):
     for method, path in guarded_routes(app):
         assert editor.client.open(path, method=method, headers=editor.headers).status_code == 403, (method, path)
-    assert refused_paths(app, researcher) == {"/admin/"}
+    assert refused_paths(app, researcher) == {path for _, path in guarded_routes(app) if path.startswith("/admin/")}
     assert refused_paths(app, follow_link(app, run("grant", "Amal", "--role", "admin"))) == set()
     run("revoke", "Rima")
     assert refused_paths(app, researcher) == {path for _, path in guarded_routes(app)}

@@ -1,33 +1,95 @@
-"""Each language's active model, loaded once in the process that serves it."""
+"""The models that serve in this process, kept in step with the database."""
 
+import logging
 import threading
+import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from generator.cli import BUNDLED_MODELS
-from generator.summary import Generator
+from sqlalchemy.exc import DBAPIError
+
+from generator.errors import InputError
+from generator.languages import language_codes
+from generator.model_folder import ModelFiles
+from generator.models import load_model
+from generator.summary import NO_MODEL, Generator, NoModel
+from webapp.accounts.identity import digest
+from webapp.retraining.lineup import Lineups
+
+# How long a promotion may go unnoticed, and how long a model that would not load is left alone.
+RECHECK_SECONDS, _RETRY_SECONDS = 1.0, 3.0
+_log = logging.getLogger(__name__)
+
+
+class _Loaded(NamedTuple):
+    live: Generator
+    trial: Generator | None = None
+    share: int = 0
+    until: float = 0
+    has_failed: bool = False
 
 
 class Generators:
     """Nothing is loaded, nor torch imported, until it is asked for: CUDA cannot cross a fork."""
 
-    def __init__(self, own_models: Path) -> None:
-        self._own_models = own_models
+    def __init__(self, lineups: Lineups, own_models: Path) -> None:
+        self._lineups, self._own_models = lineups, own_models
         self._lock = threading.Lock()
-        self._loaded: dict[tuple[Path, str], Generator] = {}
+        self._loaded: dict[str, _Loaded] = {}
 
     def __getitem__(self, language_code: str) -> Generator:
-        return self.load(BUNDLED_MODELS / language_code, language_code)
+        return self._current(language_code).live
 
-    def folders(self) -> dict[str, Path]:
-        """The operator's own models, by name."""
-        return {each.parent.name: each.parent for each in sorted(self._own_models.glob("*/model.json"))}
+    def serving(self, language_code: str, editor: Callable[[], str]) -> Generator:
+        """An editor keeps their model throughout a trial, and is drawn afresh for the next."""
+        live, trial, share, *_ = self._current(language_code)
+        return trial if trial and int(digest(trial.id, editor()), 16) % 100 < share else live
 
-    def load(self, folder: Path, language_code: str) -> Generator:
-        with self._lock:
-            if (folder, language_code) not in self._loaded:
-                from generator.neural.device import use_one_thread
-                from generator.neural.folder import load_model
+    def is_broken(self, language_code: str) -> bool:
+        """Whether the language should have a model and has none."""
+        loaded = self._current(language_code)
+        return loaded.has_failed and isinstance(loaded.live, NoModel)
 
-                use_one_thread()
-                self._loaded[folder, language_code] = load_model(folder, language_code)
-            return self._loaded[folder, language_code]
+    def others(self) -> list[str]:
+        """The names of the models that a study can set beside the live one: the home's folders, and those on record."""
+        folders = [each.parent.name for each in sorted(self._own_models.glob("*/model.json"))]
+        records = (each for code in language_codes() for each in self._lineups.archive.records(code))
+        return folders + [each.id for each in records if each.id != self._lineups[each.language].live]
+
+    def other(self, name: str, language_code: str) -> Generator:
+        folder = self._own_models / name
+        return _load(ModelFiles.read(folder) if folder.is_dir() else self._lineups.archive.files(name), language_code)
+
+    def _current(self, language_code: str) -> _Loaded:
+        held = self._loaded.get(language_code)
+        # While one thread loads a new model, the others go on with the old.
+        if (not held or held.until < time.monotonic()) and self._lock.acquire(blocking=not held):
+            try:
+                self._loaded[language_code] = self._refreshed(language_code)
+            finally:
+                self._lock.release()
+        return self._loaded[language_code]
+
+    def _refreshed(self, language_code: str) -> _Loaded:
+        held = self._loaded.get(language_code) or _Loaded(NoModel(language_code))
+        at_hand = {each.id: each for each in (held.live, held.trial) if each} | {NO_MODEL: NoModel(language_code)}
+
+        def model(model_id: str) -> Generator:
+            return at_hand.get(model_id) or _load(self._lineups.archive.files(model_id), language_code)
+
+        try:
+            lineup = self._lineups[language_code]
+            held = _Loaded(model(lineup.live))
+            trial = model(lineup.trial) if lineup.trial else None
+        except (InputError, DBAPIError) as error:
+            _log.error("%s goes on serving %s: %s", held.live.id, language_code, error)
+            return held._replace(until=time.monotonic() + _RETRY_SECONDS, has_failed=True)
+        return _Loaded(held.live, trial, lineup.share, time.monotonic() + RECHECK_SECONDS)
+
+
+def _load(files: ModelFiles, language_code: str) -> Generator:
+    from generator.neural.device import use_one_thread
+
+    use_one_thread()
+    return load_model(files, language_code)

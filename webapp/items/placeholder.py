@@ -15,6 +15,7 @@ from generator.wikidata.entities import item_id
 from generator.wikidata.facts import MAX_VALUES, NAMED, Facts, gather
 from generator.wikidata.topics import topic_of
 from generator.wikidata.values import Reference, Text
+from webapp.accounts.identity import current_editor
 from webapp.items.catalogue import Catalogue, is_sample
 from webapp.items.sheet import Choices, Sheet
 from webapp.items.summaries import keep
@@ -71,7 +72,7 @@ def open_placeholder(language: Language, item: str, choices: Choices, effort: Ef
     catalogue = new_catalogue(refresh=effort == "refresh")
     facts = _gathered(catalogue, item)
     named = replace(facts.labelled(choices.names, language.code), withheld=choices.withheld)
-    (summary,) = services().generators[language.code].summarise([named])
+    (summary,) = services().generators.serving(language.code, current_editor).summarise([named])
 
     statements = statements_of(facts.item)
     wanted = named_in(statements)

@@ -70,4 +70,5 @@ def reason_for(cause: Cause) -> str:
             "Only the item’s class is known. On Wikidata, add a fact such as its country (P17) or place (P131)."
         ),
         Cause.UNSURE: _("The model has learned no wording for facts like these."),
+        Cause.NO_MODEL: _("No model is at work in this language now."),
     }[cause]

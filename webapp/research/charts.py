@@ -1,6 +1,7 @@
-"""The dashboard's charts, as images. They need no script, and a table stands behind each."""
+"""Charts, as images. They need no script, and a table stands behind each."""
 
 import base64
+from collections.abc import Sequence
 from typing import Any
 
 import pygal
@@ -47,6 +48,15 @@ def trend(figures: Figures) -> str:
             category.value,
             [share and 100 * share[0] for share in (each.share(category) for each in figures.months.values())],
         )
+    return _image(chart)
+
+
+def losses(epochs: Sequence[Sequence[float]], *names: str) -> str:
+    """Each epoch is its number, then a loss for each name."""
+    numbers, *curves = zip(*epochs, strict=True)
+    chart = _chart(pygal.Line, x_labels=list(map(str, numbers)), x_labels_major_count=10, show_minor_x_labels=False)
+    for name, curve in zip(names, curves, strict=True):
+        chart.add(name, curve)
     return _image(chart)
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from reuse_metrics import Category
@@ -72,13 +72,15 @@ class Figures:
     bands: list[int]
 
 
-def figures(session: Session, selection: Selection) -> Figures:
+def figures(session: Session, selection: Selection, *further: ColumnElement[bool]) -> Figures:
     """All from one scan."""
     edit = FinishedEdit
     keys = [getattr(edit, name) for name in TALLIED_BY]
     query = select(*keys, func.count(), func.sum(edit.score), func.sum(edit.unmodified)).where(*selection.conditions)
     overall, groups, months, bands = Tally(), defaultdict[str, Tally](Tally), defaultdict[str, Tally](Tally), [0] * 10
-    for month, language, model, kind, study, category, band, count, *sums in session.execute(query.group_by(*keys)):
+    for month, language, model, kind, study, category, band, count, *sums in session.execute(
+        query.where(*further).group_by(*keys)
+    ):
         group = selection.group(month=month, language=language, model=model, kind=kind, study=study)
         for tally in (overall, groups[group], months[month]):
             tally.add(category, count, *sums, had_model=bool(model))

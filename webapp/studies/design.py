@@ -110,10 +110,11 @@ def create_study(services: Services, design: Design, sentences: bytes, file_name
 
 
 def _generators(services: Services, design: Design) -> list[Generator]:
-    folders = services.generators.folders()
     loaded = [services.generators[design.language]] * (ACTIVE_MODEL in design.conditions)
     loaded += [
-        services.generators.load(folders[name], design.language) for name in design.conditions if name in folders
+        services.generators.other(name, design.language)
+        for name in services.generators.others()
+        if name in design.conditions
     ]
     if not loaded:
         raise InputError(_("Choose at least one model. Only a study of editors can also show no sentence."))

@@ -25,7 +25,7 @@ def index(problem: str | None = None) -> str:
     with services().database() as session:
         studies = session.scalars(select(Study).order_by(Study.created.desc())).all()
     return render_template(
-        "studies/index.html", studies=studies, models=services().generators.folders(), problem=problem
+        "studies/index.html", studies=studies, models=services().generators.others(), problem=problem
     )
 
 

@@ -25,4 +25,4 @@ def select(facts: Facts, namer: Namer) -> Brief:
         brief = brief_person(subject)
     else:
         brief = brief_taxon(subject) if topic is Topic.TAXON else brief_thing(subject, topic)
-    return replace(brief, slots=tuple(subject.allowed(brief.slots)))
+    return replace(brief, slots=(*subject.allowed(brief.slots), *subject.pronoun_slot(topic)))

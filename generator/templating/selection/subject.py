@@ -15,6 +15,7 @@ from generator.templating.tense import has_ended
 from generator.wikidata import vocabulary as wd
 from generator.wikidata.entities import Entity, Statement
 from generator.wikidata.facts import MAX_VALUES, Facts
+from generator.wikidata.topics import Topic
 from generator.wikidata.values import Precision, Text, Time
 
 # sourcing circumstances, nature of statement, earliest date, latest date
@@ -79,6 +80,14 @@ class Subject:
             raise DeclinedError(Cause.NO_NAME)
         forms = {Form.PLAIN: name} | ({Form.COMMON: common} if common else {})
         return Slot(Role.NAME, forms, Need.ESSENTIAL, aliases=self.namer.aliases(self.item))
+
+    def pronoun_slot(self, topic: Topic) -> list[Slot]:
+        """It brings the first sentence's full stop along. Someone of unknown gender gets one sentence."""
+        if not (pronouns := self.language.pronouns):
+            return []
+        genders = {True: pronouns.get("female"), False: pronouns.get("male"), None: None}
+        pronoun = genders[self.is_feminine()] if topic is Topic.PERSON else pronouns.get("thing")
+        return [Slot(Role.PRONOUN, {Form.PLAIN: f". {pronoun}"})] if pronoun else []
 
     def entity_slot(
         self,
