@@ -13,8 +13,14 @@ test: .venv/tests
 	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
-benchmark: .venv/tests
-	$(BIN)/python -m benchmarks $(ARGS)
+benchmark: .venv/tests .venv/peers/ready
+	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python $(ARGS)
+
+.venv/peers/ready: benchmarks/peers.txt constraints.txt
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet --constraint constraints.txt --requirement benchmarks/peers.txt
+	.venv/peers/bin/pip install --quiet --no-deps OpenNMT-py==3.5.1
+	touch $@
 
 .venv/runs: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from generator.corpus import Corpus
 from generator.model_folder import BUNDLED_MODELS, ModelFiles
-from generator.neural.storage import unpack
+from generator.neural.model import Model
 from generator.templating.examples import PrunedExamples, align_all
 from generator.templating.naming import Namer
 from generator.templating.realisation import realise
 
 
 def main(folder: str, code: str, split: str) -> None:
-    corpus, model = Corpus(Path(folder)), unpack(ModelFiles.read(BUNDLED_MODELS / code), "auto")
+    corpus, model = Corpus(Path(folder)), Model.unpack(ModelFiles.read(BUNDLED_MODELS / code), "auto")
     namer = Namer(model.language, model.lexicon)
     prune = PrunedExamples(align_all(corpus.split("train"), namer), namer)
     for article in corpus.split(split):

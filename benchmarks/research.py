@@ -1,16 +1,16 @@
-"""python -m benchmarks.research [EDITS]"""
+"""The dashboard and exports."""
 
 import random
 import re
 import time
 from datetime import timedelta
+from pathlib import Path
 
-import click
 import psutil
 import requests
 from sqlalchemy import insert
 
-from benchmarks.timing import empty_home, germo, milliseconds, serving, show
+from benchmarks.timing import Bench, germo, seconds, serving, show_rate, show_time
 from generator.wikidata.topics import Topic
 from reuse_metrics import categorise
 from webapp.items.store import chunks
@@ -56,33 +56,28 @@ def store_edits(count: int) -> None:
             session.execute(insert(EditTexts), [{"id": each, **texts} for each in numbers])
 
 
-@click.command()
-@click.argument("edits", type=click.IntRange(min=1), default=100_000)
-def main(edits: int) -> None:
-    """Print a Markdown table of timings with this many edits stored."""
-    with empty_home():
-        store_edits(edits)
-        print(f"| Job | With {edits:,} edits |\n| --- | --- |")
-        with serving() as (site, pid), requests.Session() as browser:
-            link = germo("grant", "benchmark", "--url", site).decode().strip()
-            browser.post(link, data=dict(re.findall(r'name="(csrf_token)" value="(.*?)"', browser.get(link).text)))
-            for name, query in (("The dashboard", ""), ("The dashboard, filtered", "?language=eo&by=model")):
-                urls = [f"{site}/research/{query}"] * 7
-                show(name, milliseconds(lambda url: browser.get(url).raise_for_status(), urls))
-            workers = psutil.Process(pid).children()
-            for file_format in ("csv", "jsonl"):
-                before = peak = sum(each.memory_info().rss for each in workers)
-                start, rows = time.perf_counter(), 0
-                with browser.get(f"{site}/research/export?format={file_format}", stream=True) as response:
-                    for piece in response.iter_content(2**20):
-                        rows += piece.count(b"\n")
-                        peak = max(peak, sum(each.memory_info().rss for each in workers))
-                assert rows >= edits
-                rate, growth = edits / (time.perf_counter() - start), (peak - before) / 1e6
-                show(f"Export by HTTP, {file_format}", f"{rate:,.0f} rows/s, {growth:.0f} MB more memory")
-        start = time.perf_counter()
-        germo("export")
-        show("`germo export`, with its start", f"{edits / (time.perf_counter() - start):,.0f} rows/s")
-
-
-main()
+def time_research(bench: Bench, home: Path) -> None:
+    store_edits(edits := 100_000 * bench.scale)
+    with serving() as (site, pid), requests.Session() as browser:
+        link = germo("grant", "benchmark", "--role", "admin", "--url", site).decode().strip()
+        browser.post(link, data=dict(re.findall(r'name="(csrf_token)" value="(.*?)"', browser.get(link).text)))
+        pages = {
+            f"The dashboard, {edits:,} edits": "research/",
+            "The dashboard, one language by model": "research/?language=eo&by=model",
+            "The admin's jobs": "admin/jobs",
+            "The admin's models": "admin/models",
+        }
+        for name, path in pages.items():
+            show_time(name, seconds(lambda url: browser.get(url).raise_for_status(), [f"{site}/{path}"] * 7))
+        workers = psutil.Process(pid).children()
+        for file_format in ("csv", "jsonl"):
+            before = peak = sum(each.memory_info().rss for each in workers)
+            start, rows = time.perf_counter(), 0
+            with browser.get(f"{site}/research/export?format={file_format}", stream=True) as response:
+                for piece in response.iter_content(2**20):
+                    rows += piece.count(b"\n")
+                    peak = max(peak, sum(each.memory_info().rss for each in workers))
+            assert rows >= edits
+            job = f"Export by HTTP, {file_format} ({(peak - before) / 1e6:.0f} MB more memory)"
+            show_rate(job, "rows", edits / (time.perf_counter() - start))
+    show_rate("`germo export`, with its start", "rows", edits / seconds(germo, ["export"])[0])

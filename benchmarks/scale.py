@@ -1,63 +1,45 @@
-"""python -m benchmarks.scale dump|training: building and training at size, on generated input."""
+"""Building and training at size, on generated input."""
 
-import subprocess
-import sys
-import time
 from pathlib import Path
 
-import click
-
-from benchmarks.timing import empty_home, measured, show
+from benchmarks.timing import Bench, duration, germo, measured, seconds, show, show_rate, show_time
 from benchmarks.wiki import write_wiki
 
-# Wikidata's dump as JSON: some 120 million entities of 13 kB.
+# Wikidata's dump as JSON is taken to be 120 million entities of 13 kB.
 _REAL_DUMP_BYTES = 1.6e12
-_ARTICLES = 2000
-_PEER = "import sys; from qwikidata.json_dump import WikidataJsonDump as D; sum(1 for _ in D(sys.argv[1]))"
+_ENTITIES, _ARTICLES, _EXAMPLES = 200_000, 1000, 300_000
 
 
-@click.group()
-def main() -> None:
-    print("| Job | Figure |\n| --- | --- |")
+def time_dump(bench: Bench, home: Path) -> None:
+    """A build reads the dump twice, and the peer once, so each is given by the pass."""
+    build = ("corpus", "build", "--lang", "eo", "--out", home / "corpus")
+    facts, texts, _ = write_wiki(home, _ENTITIES * bench.scale // 10, _ARTICLES)
+    _, least = measured(*build, "--articles", texts, "--entities", facts, cores=1)
+    facts, texts, size = write_wiki(home, _ENTITIES * bench.scale, _ARTICLES)
+    peer = bench.peer("scan", str(facts), 1)
+    for cores in (1, 2):
+        taken, memory = measured(*build, "--articles", texts, "--entities", facts, cores=cores)
+        job = f"`corpus build`, a pass over {size / 1e9:.1f} GB gzipped, {cores} core{'s' * (cores > 1)}"
+        show_rate(job, "MB", 2 * size / 1e6 / taken, peer and size / 1e6 / peer)
+        tenth = f" ({least:.0f} MB for a tenth of the dump)" * (cores == 1)
+        show(
+            "Its memory, and both passes over the real dump",
+            f"{memory:.0f} MB{tenth}, {_REAL_DUMP_BYTES / size * taken / 3600:.1f} h",
+        )
+    show_time(
+        f"`corpus stats`, {_ARTICLES:,} articles",
+        seconds(lambda each: germo("corpus", "stats", each), [home / "corpus"]),
+    )
 
 
-@main.command()
-@click.option("--entities", default=400_000, show_default=True)
-def dump(entities: int) -> None:
-    """One corpus size from a dump and from a tenth of it, beside qwikidata's one pass."""
-    with empty_home() as home:
-        for count in (entities // 10, entities):
-            facts, texts, size = write_wiki(home, count, _ARTICLES)
-            started = time.perf_counter()
-            subprocess.run([sys.executable, "-c", _PEER, facts], check=True)
-            peer = size / 1e6 / (time.perf_counter() - started)
-            show(f"qwikidata, {count:,} entities ({size / 1e9:.1f} GB)", f"{peer:.0f} MB/s")
-            for cores in (1, None):
-                build = ("corpus", "build", "--lang", "eo", "--out", home / "corpus")
-                seconds, memory = measured(*build, "--articles", texts, "--entities", facts, cores=cores)
-                rate, hours = 2 * size / 1e6 / seconds, _REAL_DUMP_BYTES / size * seconds / 3600
-                show(
-                    f"`corpus build`, two passes, {'one core' if cores else 'all cores'}",
-                    f"{rate:.0f} MB/s a pass ({rate / peer:.1f} times), {memory:.0f} MB; real dump {hours:.1f} h",
-                )
-
-
-@main.command()
-@click.option("--examples", default=300_000, show_default=True)
-@click.option("--epochs", default=1, show_default=True)
-def training(examples: int, epochs: int) -> None:
+def time_large_corpus(bench: Bench, home: Path) -> None:
     """No pattern is capped, so every example is kept."""
-    with empty_home() as home:
-        articles, corpus = int(examples / 0.845), Path(home, "corpus")
-        facts, texts, _ = write_wiki(home, articles, articles)
-        seconds, memory = measured(
-            "corpus", "build", "--lang", "eo", "--out", corpus, "--articles", texts, "--entities", facts
-        )
-        show(f"`corpus build`, {articles:,} articles", f"{seconds:.0f} s, {memory:,.0f} MB")
-        seconds, memory = measured(
-            "train", corpus, "--lang", "eo", "--out", home / "model", "--epochs", epochs, "--pattern-cap", 100
-        )
-        show(f"`train`, {examples:,} examples, {epochs} epoch", f"{seconds:.0f} s, {memory:,.0f} MB")
-
-
-main()
+    articles, corpus = int(_EXAMPLES / 0.845), home / "corpus"
+    facts, texts, _ = write_wiki(home, articles, articles)
+    taken, memory = measured(
+        "corpus", "build", "--lang", "eo", "--out", corpus, "--articles", texts, "--entities", facts
+    )
+    show(f"`corpus build`, {articles:,} articles", f"{duration(taken)}, {memory:,.0f} MB")
+    settings = ("--epochs", 1, "--pattern-cap", 100, "--device", bench.device)
+    taken, memory = measured("train", corpus, "--lang", "eo", "--out", home / "model", *settings)
+    show(f"`train`, {_EXAMPLES:,} examples, one epoch", f"{duration(taken)}, {memory:,.0f} MB")

@@ -24,7 +24,9 @@ from generator.commands.options import (
     pass_defaults,
     recipe_options,
 )
+from generator.commands.research import compare, neighbours
 from generator.commands.terminal import progress_bar, table
+from generator.commands.webnlg import webnlg
 from generator.errors import InputError
 from generator.folders import beside
 from generator.model_folder import check_destination
@@ -36,7 +38,7 @@ if TYPE_CHECKING:
 _CHUNK = 512
 
 
-@click.group(cls=Commands, commands=[corpus])
+@click.group(cls=Commands, commands=[compare, corpus, neighbours, webnlg])
 def commands() -> None:
     """Write first sentences from Wikidata, and train and score the models that do."""
 
@@ -62,15 +64,13 @@ def generate(
 ) -> None:
     """Write a sentence for each item. "-" reads ids from standard input."""
     from generator.languages import load_language
-    from generator.wikidata.dump import read_entities
     from generator.wikidata.entities import item_id
     from generator.wikidata.facts import gather
-    from generator.wikidata.sources import MemorySource
 
     load_language(language_code)
     typed = chain.from_iterable(_words_of_standard_input() if each == "-" else [each] for each in ids)
     wanted = iter([item_id(each) for each in typed])
-    source = MemorySource(chain.from_iterable(map(read_entities, files))) if files else defaults.source()
+    source = defaults.entities(files)
     generator, unknown = None, []
     while chunk := list(islice(wanted, _CHUNK)):
         facts = gather(source, chunk)
@@ -112,6 +112,7 @@ def train(corpus_folder: Path, language_code: str, out: Path, **fields: object) 
 @model_option
 @click.option("--outputs", type=PATH, metavar="FILE", help='Lines of {"item", "text"} to score in place of a model.')
 @click.option("--split", type=click.Choice(["train", "valid", "test"]), default="test", show_default=True)
+@click.option("--meteor", "with_meteor", is_flag=True, help="Add METEOR, which needs Java and the extra `meteor`.")
 @device_option
 @json_option
 @pass_defaults
@@ -122,24 +123,30 @@ def evaluate(
     model: Path | None,
     outputs: Path | None,
     split: str,
+    with_meteor: bool,
     device: str,
     as_json: bool,
 ) -> None:
     """Score a model, or anyone's outputs, against a corpus's real sentences and facts."""
     from generator.corpus import Corpus
+    from generator.evaluation.coco import start_meteor
     from generator.evaluation.report import Judge, read_outputs, report
 
     if model and outputs:
         raise InputError("Give --model or --outputs, not both.")
-    corpus = Corpus(corpus_folder)
+    corpus, meteor = Corpus(corpus_folder), start_meteor() if with_meteor else None
     language, articles = corpus.language(language_code), corpus.split(split)
     if outputs:
-        texts = read_outputs(outputs, articles)
+        given = read_outputs(outputs, articles)
+        texts = [given.get(article.facts.item.id) for article in articles]
     else:
         generator = defaults.model(model, language_code, device)
         chunks = ([each.facts for each in articles[at : at + _CHUNK]] for at in range(0, len(articles), _CHUNK))
         texts = [summary.text for chunk in chunks for summary in generator.summarise(chunk)]
-    figures = report(Judge(corpus.source, language)(articles, texts))
+    judgements = Judge(corpus.source, language)(articles, texts)
+    figures = report(judgements)
+    if meteor:
+        figures.meteor = round(meteor([each.tokens for each in judgements], [each.wanted for each in judgements]), 2)
     click.echo(msgspec.json.encode(figures) if as_json else _table(figures))
 
 
@@ -149,6 +156,7 @@ def _words_of_standard_input() -> list[str]:
 
 def _table(figures: Report) -> str:
     columns = {"all": figures, **figures.by_kind}
-    fields = figures.__struct_fields__[:-1]
+    fields = figures.__struct_fields__[: figures.__struct_fields__.index("by_kind")]
     rows = ([field.replace("_", " "), *(getattr(each, field) for each in columns.values())] for field in fields)
-    return table([["", *columns], *rows])
+    meteor = [["meteor", figures.meteor, *[None] * len(figures.by_kind)]] * (figures.meteor is not None)
+    return table([["", *columns], *rows, *meteor])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -13,12 +13,21 @@ from generator.errors import InputError
 from generator.folders import check_replaceable, staged
 from generator.systems import System
 
-FORMAT = 1
+# Format 2 added settings and files for further systems. A folder of format 1 is a valid one of format 2.
+FORMAT = 2
 BUNDLED_MODELS = Path(__file__).parent / "pretrained"
 _MANIFEST, _SCORES, _TRAINED_ON = "model.json", "scores.json", "trained-on.txt"
 # The files that decide what a model writes. Their digest is its id, and so also its checksum.
-PARTS = ("weights.safetensors", "pieces.model", "vocabulary.json", "lexicon.json", "search.json")
-_FILES = frozenset({_MANIFEST, _SCORES, _TRAINED_ON, *PARTS})
+WEIGHTS, PIECES, VOCABULARY, LEXICON, SEARCH = _OF_A_NETWORK = (
+    "weights.safetensors",
+    "pieces.model",
+    "vocabulary.json",
+    "lexicon.json",
+    "search.json",
+)
+SENTENCES = "sentences.json"
+_FILES = frozenset({_MANIFEST, _SCORES, _TRAINED_ON, SENTENCES, *_OF_A_NETWORK})
+_Content = TypeVar("_Content")
 
 
 class _Versioned(msgspec.Struct):
@@ -42,14 +51,16 @@ class ModelFiles:
     @classmethod
     def of(
         cls,
-        parts: Iterable[bytes],
+        parts: Mapping[str, bytes],
         language_code: str,
         system: System,
         training: Mapping[str, Any],
         items: Iterable[str],
     ) -> Self:
-        files = dict(zip(PARTS, parts, strict=True))
-        manifest = Manifest(FORMAT, _identity(language_code, files), language_code, system, dict(training))
+        files = dict(parts)
+        manifest = Manifest(
+            FORMAT, cls("", files)._identity(language_code, system), language_code, system, dict(training)
+        )
         files |= {_MANIFEST: _pretty(manifest), _TRAINED_ON: "".join(f"{item}\n" for item in sorted(items)).encode()}
         return cls(manifest.id, files)
 
@@ -73,23 +84,16 @@ class ModelFiles:
     @cached_property
     def manifest(self) -> Manifest:
         """Reading it checks the whole."""
-        try:
-            settings = self._file(_MANIFEST)
-            if (version := msgspec.json.decode(settings, type=_Versioned).format) != FORMAT:
-                raise InputError(f"{self.place}: the model has format {version}, and this Germo reads format {FORMAT}.")
-            manifest = msgspec.json.decode(settings, type=Manifest)
-        except msgspec.DecodeError as error:
-            raise self.damaged(error) from error
-        if _identity(manifest.language, {name: self._file(name) for name in PARTS}) != manifest.id:
+        if (version := self.decoded(_MANIFEST, _Versioned).format) not in range(1, FORMAT + 1):
+            raise InputError(f"{self.place}: the model has format {version}, and this Germo reads up to {FORMAT}.")
+        manifest = self.decoded(_MANIFEST, Manifest)
+        if self._identity(manifest.language, manifest.system) != manifest.id:
             raise self.damaged("its files do not match its id")
         return manifest
 
     @property
     def scores(self) -> dict[str, Any]:
-        try:
-            return msgspec.json.decode(self._file(_SCORES), type=dict[str, Any])
-        except msgspec.DecodeError as error:
-            raise self.damaged(error) from error
+        return self.decoded(_SCORES, dict[str, Any])
 
     @property
     def trained_on(self) -> set[str]:
@@ -100,14 +104,24 @@ class ModelFiles:
         """How its training went."""
         record = self.manifest.training
         edits = f" and {record['edits']:,} editors' sentences" if record["edits"] else ""
-        return (
-            f"{record['sentences']:,} of {record['articles']:,} sentences{edits} used, "
-            f"validation perplexity {self.scores['perplexity']:.2f} at epoch {record['best_epoch']}."
-        )
+        used = f"{record['sentences']:,} of {record['articles']:,} sentences{edits} used"
+        if not record["best_epoch"]:
+            return f"{used}."
+        return f"{used}, validation perplexity {self.scores['perplexity']:.2f} at epoch {record['best_epoch']}."
+
+    def decoded(self, name: str, kind: type[_Content]) -> _Content:
+        try:
+            return msgspec.json.decode(self._file(name), type=kind)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise self.damaged(error) from error
 
     def damaged(self, cause: object) -> InputError:
         reason = str(cause).splitlines()[0]
         return InputError(f"{self.place}: the model is damaged ({reason}). Copy or train it again.")
+
+    def _identity(self, language_code: str, system: System) -> str:
+        names = _OF_A_NETWORK if system.method == "network" else (WEIGHTS, LEXICON, SENTENCES)
+        return f"{language_code}-{hashlib.sha256(b''.join(map(self._file, names))).hexdigest()[:8]}"
 
     def _file(self, name: str) -> bytes:
         if name not in self.files:
@@ -122,10 +136,6 @@ def bundled_model(language_code: str) -> ModelFiles | None:
 
 def check_destination(folder: Path) -> None:
     check_replaceable(folder, _FILES, "model")
-
-
-def _identity(language_code: str, files: Mapping[str, bytes]) -> str:
-    return f"{language_code}-{hashlib.sha256(b''.join(files[name] for name in PARTS)).hexdigest()[:8]}"
 
 
 def _pretty(content: object) -> bytes:

@@ -37,8 +37,13 @@ class Recipe(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def chosen_system(self) -> System:
-        system = system_named(self.system)
-        return msgspec.structs.replace(system, hidden_size=self.hidden_size or system.hidden_size)
+        return self.sized(system_named(self.system))
+
+    def sized(self, system: System) -> System:
+        """In the thesis, embeddings are as wide as the hidden state."""
+        wide = self.hidden_size or system.hidden_size
+        narrow = wide if system.concatenates else system.embedding_size
+        return msgspec.structs.replace(system, hidden_size=wide, embedding_size=narrow)
 
 
 def checked(fields: Mapping[str, object], kind: type[_Order]) -> _Order:

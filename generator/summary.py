@@ -1,15 +1,16 @@
 """What a generator answers: a sentence whose stretches are tied to facts, or the reason for none."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar
 
 import msgspec
 
 from generator.wikidata.facts import Facts
 
 NO_MODEL = "none"
+_Outcome = TypeVar("_Outcome")
 
 
 class Span(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -76,11 +77,32 @@ class Summary(msgspec.Struct, frozen=True):
     spans: tuple[Span, ...] = ()
     cause: Cause | None = None
     alternatives: tuple[Wording, ...] = ()
+    # Whether it comes from a system that can say what no fact does.
+    may_invent: bool = False
 
     @property
     def wordings(self) -> tuple[Wording, ...]:
         """The sentence, then its alternatives."""
         return (Wording(self.text, self.spans), *self.alternatives) if self.text else ()
+
+
+def outcome_or_cause(attempt: Callable[[Facts], _Outcome], facts: Facts) -> _Outcome | Cause:
+    try:
+        return attempt(facts)
+    except DeclinedError as declined:
+        return declined.cause
+
+
+def summary_of(
+    facts: Facts, language: str, model: str, outcome: Sequence[Wording] | Cause, *, may_invent: bool = False
+) -> Summary:
+    """No wording at all means that the model was unsure."""
+    about = (facts.item.id, language, model)
+    if isinstance(outcome, Cause) or not outcome:
+        cause = outcome if isinstance(outcome, Cause) else Cause.UNSURE
+        return Summary(*about, reason=REASONS[cause], cause=cause)
+    best, *others = outcome
+    return Summary(*about, best.text, spans=best.spans, alternatives=tuple(others), may_invent=may_invent)
 
 
 class Generator(Protocol):
@@ -99,5 +121,4 @@ class NoModel:
     id: str = NO_MODEL
 
     def summarise(self, items: Sequence[Facts]) -> list[Summary]:
-        why = Cause.NO_MODEL
-        return [Summary(facts.item.id, self.language, self.id, reason=REASONS[why], cause=why) for facts in items]
+        return [summary_of(facts, self.language, self.id, Cause.NO_MODEL) for facts in items]

@@ -7,6 +7,7 @@ import heapq
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 # Neither occurs in the other text, so no match crosses a laid tile or a token that only one text has.
 _CLOSED_IN_GENERATED, _CLOSED_IN_EDITED = "\0", "\1"
@@ -29,8 +30,8 @@ def tile(generated: Sequence[str], edited: Sequence[str], minimum_match: int = 3
     if minimum_match < 1:
         raise ValueError("The minimum match is at least one token.")
     alphabet = {token: chr(code) for code, token in enumerate(dict.fromkeys(generated), start=2)}
-    source = "".join([alphabet[token] for token in generated])
-    target = "".join([alphabet.get(token, _CLOSED_IN_EDITED) for token in edited])
+    source = "".join(map(alphabet.__getitem__, generated))
+    target = "".join(map(alphabet.get, edited, repeat(_CLOSED_IN_EDITED)))
 
     # Laying a tile can only shorten other matches, so a queued length is an upper bound.
     queue = _longest_matches(source, target, minimum_match)

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from generator.model_folder import BUNDLED_MODELS
 from generator.models import load_model
-from generator.neural.device import use_one_thread
+from generator.neural.device import use_threads
 from tests.services import mediawiki
 from tests.services.wikimedia import CLIENT, Wikimedia
 from tests.wikibase import WORLD
@@ -18,7 +18,7 @@ ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
-use_one_thread()
+use_threads(1)
 
 
 def require(present, what):
@@ -48,16 +48,16 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+def germo_output(*arguments, stdin=None):
+    result = CliRunner().invoke(germo, list(map(str, arguments)), input=stdin, catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result.stdout
+
+
 @pytest.fixture
 def run():
     """Run `germo`, and give its standard output."""
-
-    def run(*arguments, stdin=None):
-        result = CliRunner().invoke(germo, list(map(str, arguments)), input=stdin, catch_exceptions=False)
-        assert result.exit_code == 0, result.stderr
-        return result.stdout
-
-    return run
+    return germo_output
 
 
 @pytest.fixture

@@ -26,9 +26,11 @@ def article(number):
     return item, f"{name} (naskiĝis en {year}) estas {adjective} {noun}."
 
 
-def write_corpus(folder, articles, split=lambda place, item: split_of(item)):
+def write_corpus(folder, articles, split=lambda place, item: split_of(item), others=()):
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "entities.json.gz").write_bytes(gzip.compress(as_dump([*WORLD, *(item for item, _ in articles)])))
+    (folder / "entities.json.gz").write_bytes(
+        gzip.compress(as_dump([*WORLD, *others, *(item for item, _ in articles)]))
+    )
     for name in ("train", "valid", "test"):
         own = (pair for place, pair in enumerate(articles) if split(place, pair[0]["id"]) == name)
         lines = (json.dumps({"item": item["id"], "sentence": sentence}) for item, sentence in own)

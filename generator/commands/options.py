@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
@@ -34,13 +34,17 @@ device_option = click.option("--device", default="auto", show_default=True, meta
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 corpus_argument = click.argument("corpus_folder", type=PATH, metavar="CORPUS")
 _USUAL = Recipe()
-# One for each field of a Recipe.
-recipe_options = _together(
-    click.option("--system", default=_USUAL.system, show_default=True, metavar="NAME", help=", ".join(SYSTEMS)),
+fitting_options = _together(
     click.option("--epochs", type=int, default=_USUAL.epochs, show_default=True, metavar="N", help="At most."),
     click.option("--seed", type=int, default=_USUAL.seed, show_default=True, metavar="N"),
     click.option("--hidden-size", type=int, metavar="N", help="The network's width. By default the system's own."),
     click.option("--batch-size", type=int, metavar="N", help="By default it grows with the corpus."),
+    device_option,
+)
+# One for each field of a Recipe.
+recipe_options = _together(
+    click.option("--system", default=_USUAL.system, show_default=True, metavar="NAME", help=", ".join(SYSTEMS)),
+    fitting_options,
     click.option(
         "--pattern-cap",
         type=float,
@@ -49,7 +53,6 @@ recipe_options = _together(
         metavar="PERCENT",
         help="The most of the corpus that one sentence pattern may fill.",
     ),
-    device_option,
 )
 # One for each field of a Plan.
 plan_options = _together(
@@ -78,6 +81,12 @@ class Defaults:
     source: Callable[[], Source] = _no_source
     live_model: Callable[[str], ModelFiles | None] = bundled_model
     wikis: Callable[[str], Wikis] = _no_wikis
+
+    def entities(self, files: Sequence[Path]) -> Source:
+        from generator.wikidata.dump import read_entities
+        from generator.wikidata.sources import MemorySource
+
+        return MemorySource(each for path in files for each in read_entities(path)) if files else self.source()
 
     def model(self, folder: Path | None, language_code: str, device: str) -> Generator:
         from generator.models import load_model

@@ -116,7 +116,8 @@ class Corpus:
         return list(read_lines(self.folder / f"{split}.jsonl", Line))
 
     def split(self, name: str, *, may_be_empty: bool = False) -> Articles:
-        path, lines = self.folder / f"{name}.jsonl", self.lines(name)
+        path = self.folder / f"{name}.jsonl"
+        lines = [] if may_be_empty and not path.exists() else self.lines(name)
         if not (lines or may_be_empty):
             raise InputError(f"{path}: holds no sentences, so the corpus is too small. Build a larger one.")
         if absent := next((line.item for line in lines if line.item not in self.source), None):

@@ -28,12 +28,12 @@ class Checker:
             *(*language.former_words, language.dates.before_common_era, *language.pronouns.values()),
             *(form for word in language.words.values() for form in word.before),
         ]
+        self.holes = re.compile("|".join([RAW_HOLE.pattern, *map(re.escape, language.gaps.values())]))
         self._plain = {word for text in plain for word in reader.phrase(text)}
         self._claims: set[Phrase] = set(map(reader.phrase, names))
 
     def has_hole(self, text: str) -> bool:
-        gaps = self._reader.language.gaps.values()
-        return bool(RAW_HOLE.search(text) or _ZERO.search(text)) or any(gap in text for gap in gaps)
+        return bool(self.holes.search(text) or _ZERO.search(text))
 
     def unsupported(self, text: str, evidence: Evidence) -> set[str]:
         """The stems of the offending words."""

@@ -1,15 +1,13 @@
 """PARENT (Dhingra et al. 2019), with the word-overlap entailment model and lambda 0.5."""
 
-from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, geometric_mean
 
+from generator.evaluation.coco import Tokens, ngrams
 from reuse_metrics import longest_common
 
 _MAX_ORDER = 4
 _SMOOTHING = 1e-5
-
-Tokens = Sequence[str]
 
 
 def parent(output: Tokens, reference: Tokens, table: Sequence[Tokens]) -> float:
@@ -17,7 +15,7 @@ def parent(output: Tokens, reference: Tokens, table: Sequence[Tokens]) -> float:
     in_table = {token for value in table for token in value}
     precisions, recalls = [], []
     for order in range(1, _MAX_ORDER + 1):
-        written, wanted = _ngrams(output, order), _ngrams(reference, order)
+        written, wanted = ngrams(output, order), ngrams(reference, order)
         entailed = {gram: fmean(token in in_table for token in gram) for gram in written | wanted}
         shared = written & wanted
         correct = shared.total() + sum(count * entailed[gram] for gram, count in (written - wanted).items())
@@ -31,7 +29,3 @@ def parent(output: Tokens, reference: Tokens, table: Sequence[Tokens]) -> float:
     of_table = fmean(longest_common(value, output) / len(value) for value in table)
     recall = geometric_mean((of_reference, of_table or _SMOOTHING))
     return 2 * precision * recall / (precision + recall)
-
-
-def _ngrams(tokens: Tokens, order: int) -> Counter[tuple[str, ...]]:
-    return Counter(tuple(tokens[start : start + order]) for start in range(len(tokens) - order + 1))

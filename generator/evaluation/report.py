@@ -6,11 +6,14 @@ from statistics import fmean
 from typing import NamedTuple
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
 
 from generator.corpus import Article, read_lines
 from generator.errors import InputError
+from generator.evaluation import coco
 from generator.evaluation.evidence import Reader, collect_evidence
 from generator.evaluation.faithfulness import RAW_HOLE, Checker
 from generator.evaluation.parent import parent
@@ -34,6 +37,12 @@ class Scores(msgspec.Struct):
     bare: float
     fact_recall: float
     bleu: float
+    # As coco-caption has them.
+    bleu_1: float
+    bleu_2: float
+    bleu_3: float
+    bleu_4: float
+    rouge_l: float
     chrf: float
     parent: float
     wd: float
@@ -41,8 +50,9 @@ class Scores(msgspec.Struct):
     nd: float
 
 
-class Report(Scores):
+class Report(Scores, omit_defaults=True):
     by_kind: dict[str, Scores]
+    meteor: float | None = None
 
 
 class Judgement(NamedTuple):
@@ -56,6 +66,13 @@ class Judgement(NamedTuple):
     facts_said: int
     parent: float
     reuse_score: float
+    # The text's, each hole being one, and the reference's.
+    tokens: coco.Tokens
+    wanted: coco.Tokens
+
+    @property
+    def counts(self) -> NDArray[np.float64]:
+        return coco.bleu_counts(self.tokens, self.wanted)
 
     @property
     def invents(self) -> bool:
@@ -67,15 +84,15 @@ class _Output(msgspec.Struct):
     text: str | None
 
 
-def read_outputs(path: Path, articles: Sequence[Article]) -> list[str | None]:
-    """Each article's text. An item that the file lacks counts as declined."""
+def read_outputs(path: Path, articles: Sequence[Article]) -> dict[str, str | None]:
+    """The texts by item."""
     texts: dict[str, str | None] = {}
     for output in read_lines(path, _Output):
         if texts.setdefault(output.item, output.text) != output.text:
             raise InputError(f"{path}: {output.item[:40]} has two different texts.")
     if not any(article.facts.item.id in texts for article in articles):
         raise InputError(f"{path}: holds no item of this split. Check --split and the corpus.")
-    return [texts.get(article.facts.item.id) for article in articles]
+    return texts
 
 
 class Judge:
@@ -119,6 +136,8 @@ def _judge(article: Article, text: str, source: MemorySource, reader: Reader, ch
         sum(not fact.isdisjoint(in_text) for fact in due),
         parent(reader.phrase(text), reader.phrase(reference), evidence.table),
         measure(RAW_HOLE.sub(_HOLE, text), reference).score if is_reusable else 0,
+        tokenize(checker.holes.sub(_HOLE, text)),
+        tokenize(reference),
     )
 
 
@@ -128,6 +147,7 @@ def _scores(judgements: Sequence[Judgement]) -> Scores:
 
     texts = [RAW_HOLE.sub(_HOLE, each.text) for each in judgements]
     references = [[each.reference for each in judgements]]
+    counts = np.sum([each.counts for each in judgements], 0)
     due = sum(each.facts_due for each in judgements)
     wholly, partially, not_at_all = (
         share([categorise(each.reuse_score) is category for each in judgements]) for category in Category
@@ -140,6 +160,8 @@ def _scores(judgements: Sequence[Judgement]) -> Scores:
         bare=share([each.is_bare for each in judgements]),
         fact_recall=round(100 * sum(each.facts_said for each in judgements) / max(due, 1), 1),
         bleu=round(BLEU(tokenize="intl", force=True).corpus_score(texts, references).score, 2),
+        **{f"bleu_{order}": round(coco.bleu(counts, order), 2) for order in coco.ORDERS},
+        rouge_l=round(fmean(coco.rouge_l(each.tokens, each.wanted) for each in judgements), 2),
         chrf=round(CHRF().corpus_score(texts, references).score, 2),
         parent=round(100 * fmean(each.parent for each in judgements), 2),
         wd=wholly,

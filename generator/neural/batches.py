@@ -9,22 +9,24 @@ from torch import Tensor
 
 from generator.neural.vocabulary import END, START, Vocabulary
 from generator.templating.examples import Example
-from generator.templating.slots import Brief, Form, Gap, Need, Placeholder, Use
+from generator.templating.slots import SURFACE_FORMS, Brief, Form, Gap, Need, Placeholder, Use
 
 PADDING = -1
 MAX_RANK = 3
 STANDINGS = (MAX_RANK + 1) * len(Need)
-FORM_SETS = 2 ** len(Form)
-_FORM_BITS = {form: 1 << bit for bit, form in enumerate(Form)}
+_SHOWN_FORMS = [form for form in Form if form not in SURFACE_FORMS[1:]]
+FORM_SETS = 2 ** len(_SHOWN_FORMS)
+_FORM_BITS = dict.fromkeys(Form, 0) | {form: 1 << bit for bit, form in enumerate(_SHOWN_FORMS)}
 
 
 class Triples(NamedTuple):
-    """Each slot as the thesis's subject, predicate and object (5.1.1). All are (B, S)."""
+    """Each slot as the thesis's subject, predicate and object (5.1.1). All are (B, S) but the last."""
 
     standing: Tensor  # The subject is always the item, so its place holds the fact's rank and need.
     role: Tensor  # PADDING where there is no slot
     forms: Tensor
     symbol: Tensor
+    traits: Tensor  # (B, S, as many as a slot has at most)
 
 
 class Batch(NamedTuple):
@@ -49,7 +51,7 @@ def encode_briefs(
     briefs: Iterable[tuple[Brief, Collection[int]]], vocabulary: Vocabulary, device: torch.device
 ) -> Triples:
     """Each brief comes with the slots to hide."""
-    standings, roles, forms, symbols = [], [], [], []
+    standings, roles, forms, symbols, traits = [], [], [], [], []
     for brief, hidden in briefs:
         slots = brief.slots
         standings.append([min(slot.rank, MAX_RANK) * len(Need) + slot.need for slot in slots])
@@ -57,13 +59,14 @@ def encode_briefs(
         roles.append([PADDING if index in hidden else role for index, role in enumerate(known)])
         forms.append([sum(_FORM_BITS[form] for form in slot.forms) for slot in slots])
         symbols.append([vocabulary.symbol(slot) for slot in slots])
-    return Triples(
-        padded(standings, device, 0), padded(roles, device), padded(forms, device, 0), padded(symbols, device, 0)
-    )
+        traits.append([trait for slot in slots for trait in vocabulary.traits(slot)])
+    role = padded(roles, device)
+    standing, form_set, symbol, trait = (padded(each, device, 0) for each in (standings, forms, symbols, traits))
+    return Triples(standing, role, form_set, symbol, trait.view(*role.shape, vocabulary.inventory.most_traits))
 
 
 def encode_examples(examples: Sequence[Example], vocabulary: Vocabulary, device: torch.device) -> Batch:
-    sentences = [_steps(example, vocabulary) for example in examples]
+    sentences = [steps_of(example, vocabulary) for example in examples]
     return Batch(
         encode_briefs(((example.brief, example.hidden) for example in examples), vocabulary, device),
         torch.tensor([int(example.shortened) for example in examples], device=device),
@@ -72,7 +75,7 @@ def encode_examples(examples: Sequence[Example], vocabulary: Vocabulary, device:
     )
 
 
-def _steps(example: Example, vocabulary: Vocabulary) -> list[tuple[int, int]]:
+def steps_of(example: Example, vocabulary: Vocabulary) -> list[tuple[int, int]]:
     steps = [(START, PADDING)]
     for part in example.template:
         if isinstance(part, Use):

@@ -13,7 +13,7 @@ from generator.templating.examples import Example
 from generator.templating.grammar import OPENING, Grammar
 from generator.templating.phrasebook import Phrasebook
 from generator.templating.pruning import FULL_STOP
-from generator.templating.slots import Placeholder
+from generator.templating.slots import OBJECT_TOKENS, Gap, Placeholder
 
 DEAD, FIRST = 0, 1
 
@@ -44,16 +44,35 @@ class Automaton(NamedTuple):
 
     following: Tensor  # (N, V), DEAD where the token may not come
     # (V, N), 1 where a state leads by words alone to this placeholder or to END. With it, the search
-    # never begins "born in" for an item that has no birthplace.
+    # never begins "born in" for an item that has no birthplace. Between links it is 1 for END.
     leads_to: Tensor
     # (V, N), 1 where the token can still come, however much later.
     ahead: Tensor
 
     @classmethod
     def free(cls, vocabulary: Vocabulary, device: torch.device) -> Self:
-        following = torch.full((2, vocabulary.size), FIRST)
-        following[DEAD] = following[:, [UNKNOWN, START]] = DEAD
-        return cls(following.to(device), *[following.T.float().to(device)] * 2)
+        """Any sentence but the empty one."""
+        following = torch.full((3, vocabulary.size), FIRST + 1)
+        following[DEAD] = following[FIRST, END] = following[:, [UNKNOWN, START]] = DEAD
+        return cls._open(following.to(device))
+
+    @classmethod
+    def planned(cls, vocabulary: Vocabulary, device: torch.device) -> Self:
+        """A triple is taken up, and its object must be said before the next one is, or the text ends."""
+        owing, paid = FIRST + 1, FIRST + 2
+        following = torch.tensor([DEAD, DEAD, owing, paid]).unsqueeze(1).repeat(1, vocabulary.size)
+        objects = [token for word in OBJECT_TOKENS for token in vocabulary.encode_word(word)]
+        following[owing, objects], following[paid, objects] = paid, DEAD
+        following[owing, END] = following[owing, vocabulary.first_placeholder :] = DEAD
+        following[[FIRST, paid], vocabulary.first_placeholder :] = owing
+        following[:, [UNKNOWN, START, *vocabulary.encode_word(Gap.WORD, is_gap=True)]] = DEAD
+        return cls._open(following.to(device))
+
+    @classmethod
+    def _open(cls, following: Tensor) -> Self:
+        """Anything may still come, in any state that is alive."""
+        alive = (following != DEAD).any(1).float().repeat(following.size(1), 1)
+        return cls(following, alive, alive)
 
     @classmethod
     def compile(cls, edges: Sequence[Edge], vocabulary: Vocabulary, device: torch.device) -> Self:
@@ -71,6 +90,7 @@ class Automaton(NamedTuple):
         following, leads_to = torch.full((count, vocabulary.size), DEAD), torch.zeros(vocabulary.size, count)
         following[tuple(torch.tensor(list(moves)).T)] = torch.tensor(list(moves.values()))
         leads_to[tuple(torch.tensor(list(goals)).T)] = 1
+        leads_to[END, [edge.target for edge in edges]] = 1
         ahead, known = (following != DEAD).T.float(), torch.zeros_like(leads_to)
         step = torch.zeros(count, count).scatter_(1, following, 1).T
         while not torch.equal(ahead, known):

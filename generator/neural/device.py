@@ -17,6 +17,6 @@ def choose_device(name: str = "auto") -> torch.device:
     return torch.device(name)
 
 
-def use_one_thread() -> None:
-    """A sentence's tensors are too small to share out, and a server's workers already fill the cores."""
-    torch.set_num_threads(1)
+def use_threads(count: int | None) -> None:
+    if count:
+        torch.set_num_threads(count)

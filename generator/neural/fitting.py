@@ -22,6 +22,8 @@ from generator.progress import Epoch, Stage, Step, Watcher
 
 _LEARNING_RATE = 2e-3
 _PATIENCE = 4
+# Few CPUs have bfloat16, and the others emulate it slowly.
+MIXED_PRECISION = {"cuda"}
 
 
 class Fitting:
@@ -50,8 +52,8 @@ class Fitting:
             for epoch in self.epochs:
                 watcher(epoch)
         while not self.epochs or len(self.epochs) < min(self._recipe.epochs, self.best.number + _PATIENCE):
-            loss = self._descend(watcher)
-            self.epochs.append(Epoch(len(self.epochs) + 1, loss, _loss(self._averaged.module, self._validation)))
+            loss = self.descend(watcher)
+            self.epochs.append(Epoch(len(self.epochs) + 1, loss, loss_on(self._averaged.module, self._validation)))
             self._slower.step(math.exp(self.epochs[-1].validation_loss))
             if self.best is self.epochs[-1]:
                 self._best_weights = copy.deepcopy(self._averaged.module.state_dict())
@@ -60,20 +62,25 @@ class Fitting:
             watcher(self.epochs[-1])
         self._network.load_state_dict(self._best_weights)
 
-    def _descend(self, watcher: Watcher) -> float:
+    def descend(self, watcher: Watcher) -> float:
         """Nothing in the loop reads from the device, so a GPU's queue never runs dry for it."""
         network = self._network.train()
-        batches = _by_length(self._training, self._size)
+        # Batch normalisation needs sentences of all kinds in a batch, and at least two.
+        is_normalised = network.system.concatenates
+        batches = _by_length(self._training, self._size, 20 if is_normalised else 6)
+        batches = [each for each in batches if len(each[0]) > is_normalised]
         total = torch.zeros((), device=self._training.tokens.device)
         for done, index in enumerate(torch.randperm(len(batches)).tolist()):
             watcher(Step(Stage.TRAINING, done, len(batches)))
             self._optimiser.zero_grad()
-            losses = network(self._training.take(*batches[index])).sum(1)
-            losses.mean().backward()
+            rows, steps, count = batches[index]
+            with torch.autocast(total.device.type, torch.bfloat16, enabled=total.device.type in MIXED_PRECISION):
+                loss = network(self._training.take(rows, steps), count)
+            (loss / len(rows)).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 5.0)
             self._optimiser.step()
             self._averaged.update_parameters(network)
-            total += losses.detach().sum()
+            total += loss.detach()
         return float(total) / _token_count(self._training)
 
     def _fingerprint(self) -> str:
@@ -123,12 +130,12 @@ def _batch_size(examples: int) -> int:
     return max(2, min(64, examples // 32), min(1024, examples // 1000))
 
 
-def _by_length(examples: Batch, size: int) -> list[tuple[Tensor, int]]:
-    """The rows and steps of each batch: sentences of about the same length, so that little is padding."""
+def _by_length(examples: Batch, size: int, jitter: int = 6) -> list[tuple[Tensor, int, int]]:
+    """The rows, steps and tokens of each batch: sentences of about the same length, so that little is padding."""
     lengths = (examples.tokens != PADDING).sum(1).cpu()
-    order = (lengths + 6 * torch.rand(len(lengths))).argsort()
-    steps = (int(each.max()) for each in lengths[order].split(size))  # type: ignore[no-untyped-call]
-    return list(zip(order.to(examples.tokens.device).split(size), steps, strict=True))  # type: ignore[no-untyped-call]
+    order = (lengths + jitter * torch.rand(len(lengths))).argsort()
+    groups = zip(torch.split(order.to(examples.tokens.device), size), torch.split(lengths[order], size), strict=True)
+    return [(rows, int(own.max()), int((own - 1).sum())) for rows, own in groups]
 
 
 def _token_count(examples: Batch) -> int:
@@ -136,7 +143,7 @@ def _token_count(examples: Batch) -> int:
 
 
 @torch.no_grad()
-def _loss(network: torch.nn.Module, examples: Batch) -> float:
+def loss_on(network: torch.nn.Module, examples: Batch) -> float:
     network.eval()
-    total = sum(float(network(examples.take(*each)).sum()) for each in _by_length(examples, 256))
+    total = sum(float(network(examples.take(rows, steps), count)) for rows, steps, count in _by_length(examples, 256))
     return total / _token_count(examples)

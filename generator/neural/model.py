@@ -1,85 +1,69 @@
-"""A trained generator."""
+"""A trained generator of Germo's own notation."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import Self
 
-from generator.languages import Language
-from generator.neural.constraints import Automaton, Edge
-from generator.neural.network import Network
-from generator.neural.search import Candidate, Rewards, Search
-from generator.neural.vocabulary import Vocabulary
-from generator.summary import REASONS, Cause, DeclinedError, Summary, Wording
-from generator.systems import System
+import msgspec
+
+from generator.languages import Language, load_language
+from generator.model_folder import LEXICON, ModelFiles
+from generator.neural.engine import Engine
+from generator.neural.search import Candidate
+from generator.summary import Cause, Summary, Wording, outcome_or_cause, summary_of
 from generator.templating.naming import Lexicon, Namer
 from generator.templating.realisation import realise
 from generator.templating.selection import select
 from generator.templating.slots import Brief, Need, Role, Use
 from generator.wikidata.facts import Facts
 
-BEAM = 8
 MAX_WORDINGS = 3
 # Beyond this many nats for each word or fact, the network is guessing.
 _MAX_SURPRISE = 2.0
 _MAX_LIKENESS = 0.65
 _PLACES_OF_LIFE = {Role.BIRTHPLACE, Role.DEATHPLACE}
-_BATCH_SIZE = 64
 
 
 @dataclass(frozen=True, repr=False)
 class Model:
     id: str
     language: Language
-    system: System
     lexicon: Lexicon
-    vocabulary: Vocabulary
-    edges: Sequence[Edge]
-    network: Network
-    rewards: Rewards
+    engine: Engine
+
+    @classmethod
+    def unpack(cls, stored: ModelFiles, device: str) -> Self:
+        language, lexicon = load_language(stored.manifest.language), stored.decoded(LEXICON, Lexicon)
+        return cls(stored.manifest.id, language, lexicon, Engine.unpack(stored, device))
+
+    def pack(self) -> dict[str, bytes]:
+        return self.engine.pack() | {LEXICON: msgspec.json.encode(self.lexicon)}
 
     def summarise(self, items: Sequence[Facts]) -> list[Summary]:
         briefs = [self.brief(facts) for facts in items]
         written = iter(self.write([brief for brief in briefs if isinstance(brief, Brief)]))
-        outcomes = [(next(written) or Cause.UNSURE) if isinstance(brief, Brief) else brief for brief in briefs]
-        return [self._summary(facts, outcome) for facts, outcome in zip(items, outcomes, strict=True)]
+        outcomes = (next(written) if isinstance(brief, Brief) else brief for brief in briefs)
+        may_invent = not self.engine.network.system.faithful
+        return [
+            summary_of(facts, self.language.code, self.id, outcome, may_invent=may_invent)
+            for facts, outcome in zip(items, outcomes, strict=True)
+        ]
 
     def brief(self, facts: Facts) -> Brief | Cause:
-        try:
-            return select(facts, self._namer)
-        except DeclinedError as declined:
-            return declined.cause
+        return outcome_or_cause(partial(select, namer=self._namer), facts)
 
     def write(self, briefs: Sequence[Brief]) -> list[list[Wording]]:
         """Each brief's wordings, best first."""
-        wordings: dict[int, list[Wording]] = {}
-        # Items with as many facts take about as many steps.
-        order = sorted(range(len(briefs)), key=lambda index: len(briefs[index].slots))
-        for start in range(0, len(order), _BATCH_SIZE):
-            batch = order[start : start + _BATCH_SIZE]
-            for index, candidates in zip(
-                batch, self._search([briefs[each] for each in batch], BEAM, self.rewards), strict=True
-            ):
-                chosen = _distinct(candidates, briefs[index], self.language)
-                wordings[index] = [realise(each.template, briefs[index], self.language) for each in chosen]
-        return [wordings[index] for index in range(len(briefs))]
-
-    def _summary(self, facts: Facts, outcome: list[Wording] | Cause) -> Summary:
-        about = (facts.item.id, self.language.code, self.id)
-        if isinstance(outcome, Cause):
-            return Summary(*about, reason=REASONS[outcome], cause=outcome)
-        return Summary(*about, outcome[0].text, spans=outcome[0].spans, alternatives=tuple(outcome[1:]))
+        return [
+            [realise(each.template, brief, self.language) for each in _distinct(candidates, brief, self.language)]
+            for brief, candidates in zip(briefs, self.engine.write(briefs), strict=True)
+        ]
 
     @cached_property
     def _namer(self) -> Namer:
         return Namer(self.language, self.lexicon)
-
-    @cached_property
-    def _search(self) -> Search:
-        device = self.network.output.weight.device
-        if self.system.faithful:
-            return Search(self.network, self.vocabulary, Automaton.compile(self.edges, self.vocabulary, device))
-        return Search(self.network, self.vocabulary, Automaton.free(self.vocabulary, device))
 
 
 def _distinct(candidates: Sequence[Candidate], brief: Brief, language: Language) -> list[Candidate]:

@@ -1,29 +1,35 @@
 """Beam search (thesis 5.1.5) over a batch of items, under an automaton.
 
-A step either writes a word piece or uses a slot in one of its forms. B is the batch, K the beam, S the slots,
-A the actions, W those of them that are word pieces, and N the automaton's states.
+A step either writes a word piece or uses a slot in one of its forms. B is the batch, K the beam, A the actions that
+a step weighs, and N the automaton's states. S counts the slots and one more, which words "use" and never use up.
+
+The tensors of one sentence are tiny, so its time goes by the number of operations. Hence the flat tables.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import msgspec
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-from generator.neural.batches import PADDING, encode_briefs, padded
+from generator.neural.batches import PADDING, Triples, encode_briefs, padded
 from generator.neural.constraints import DEAD, FIRST, Automaton
-from generator.neural.network import Memory, Network
+from generator.neural.network import Prediction
 from generator.neural.vocabulary import END, START, UNKNOWN, Vocabulary
-from generator.templating.slots import Brief, Need, Placeholder, Role, Slot, Template, Use
+from generator.templating.slots import Brief, Need, Placeholder, Role, Slot, Template
 
-MAX_STEPS = 60
+MAX_STEPS = 100
 _CANDIDATES = 48
-# A hypothesis this many nats behind the best finished sentence is of no use even as an alternative.
-_MARGIN = 14.0
 # END is each item's first action.
 _ENDING = 0
-_IMPOSSIBLE = float("-inf")
+# Finite, so that it can be multiplied by 0.
+_IMPOSSIBLE = -1e9
+# Of more words than this, a step weighs only the likeliest: a beam's worth, and a few that the automaton may bar.
+_FEW_WORDS, _SPARE_WORDS = 100, 6
+# Asking whether the search is over makes the host wait for a GPU.
+STEPS_BETWEEN_CHECKS = {"cpu": 1, "cuda": 6}
 
 
 class Rewards(msgspec.Struct, frozen=True):
@@ -36,6 +42,7 @@ class Rewards(msgspec.Struct, frozen=True):
     by_role: dict[Role, float] = {}
     wanted: float = 3.5
     essential: float = 12.0
+    word: float = 0.0
 
     def of(self, slot: Slot) -> float:
         if slot.need is Need.ESSENTIAL:
@@ -51,130 +58,154 @@ class Candidate(NamedTuple):
     log_probability: float
 
 
-class _Actions(NamedTuple):
-    """What each item can do in a step: its W word pieces, then its uses."""
+class Decoder(Protocol):
+    """`Network` explains both."""
 
-    token: Tensor  # (B, A), UNKNOWN for padding
-    slot: Tensor  # (B, A), PADDING for a word
-    reward: Tensor  # (B, A)
-    spares: Tensor  # (B, A, S), 0 for the slots that each rules out
-    following: Tensor  # (B, N, A), the automaton less the words that lead only to facts that the item lacks
-    prospects: Tensor  # (B, N, S), each slot's reward in the states from which it can still be said
+    def begin(self, triples: Triples, beam: int) -> tuple[Any, tuple[Tensor, ...]]: ...
+
+    def advance(
+        self, memory: Any, state: tuple[Tensor, ...], tokens: Tensor, pointers: Tensor, unused: Tensor
+    ) -> tuple[Prediction, tuple[Tensor, ...]]: ...
+
+
+class _Actions(NamedTuple):
+    """What each item can do in a step: end, write a word, or use a slot."""
+
+    token: Tensor  # (B, 1, A), UNKNOWN for padding
+    slot: Tensor  # (B, 1, A), PADDING for a word
+    reward: Tensor  # (B, 1, A)
+    spares: Tensor  # (B, 1, A, S), 0 for the slots that each rules out
+    # (B * N, S), each slot's reward in the states from which it can still be said. The last is _IMPOSSIBLE in a state
+    # that is dead, or leads only to facts that the item lacks.
+    prospects: Tensor
 
 
 class _Step(NamedTuple):
-    ended: Tensor  # (B, K), the score of each hypothesis if it ends here
-    parent: Tensor  # (B, K)
-    action: Tensor  # (B, K), a word piece, or W plus a use
+    """All are (B, K)."""
+
+    ended: Tensor  # the score of each hypothesis if it ends here
+    parent: Tensor  # counted through the whole batch
+    token: Tensor
+    slot: Tensor
 
 
 class Search:
-    def __init__(self, network: Network, vocabulary: Vocabulary, automaton: Automaton) -> None:
-        self._network, self._vocabulary, self._automaton = network, vocabulary, automaton
+    def __init__(
+        self, decoder: Decoder, vocabulary: Vocabulary, automaton: Automaton, most_steps: int = MAX_STEPS
+    ) -> None:
+        self._decoder, self._vocabulary, self._automaton, self._most_steps = decoder, vocabulary, automaton, most_steps
         self._device = automaton.following.device
         is_possible = (automaton.following != DEAD).any(0).tolist()
-        self._words = [END, *(each for each in range(END + 1, vocabulary.first_placeholder) if is_possible[each])]
+        self._words = [each for each in range(END + 1, vocabulary.first_placeholder) if is_possible[each]]
+        self._has_shortlist = len(self._words) > _FEW_WORDS
 
     @torch.inference_mode()
-    def __call__(self, briefs: Sequence[Brief], beam: int, rewards: Rewards) -> list[list[Candidate]]:
-        """The finished sentences of each brief, best first."""
+    def __call__(self, briefs: Sequence[Brief], beam: int, rewards: Rewards, margin: float) -> list[list[Candidate]]:
+        """The finished sentences of each brief, best first, down to `margin` nats behind it."""
         triples = encode_briefs(((brief, ()) for brief in briefs), self._vocabulary, self._device)
-        memory = self._network.encode(triples, triples.role.new_zeros(len(briefs)))
-        uses = [self._uses(brief) for brief in briefs]
-        actions = self._tabulate(briefs, uses, rewards)
-        steps = self._run(memory, actions, beam)
-
-        ended, parents, taken = (torch.stack(column, dim=1) for column in zip(*steps, strict=True))
+        steps = self._run(triples, self._tabulate(briefs, beam, rewards), beam, margin)
+        ended, *history = (torch.stack(column, dim=1) for column in zip(*steps, strict=True))
         scores, places = ended.flatten(1).topk(min(_CANDIDATES, len(steps) * beam))
-        columns = (each.tolist() for each in (scores, places, parents, taken, actions.reward))
         found: list[list[Candidate]] = []
-        for own, own_scores, own_places, parent, action, reward in zip(uses, *columns, strict=True):
-            found.append([])
-            for score, place in zip(own_scores, own_places, strict=True):
-                if score > own_scores[0] - _MARGIN:
-                    path = _trace(place // beam, place % beam, parent, action)
-                    found[-1].append(Candidate(self._template(path, own), score, score - sum(reward[a] for a in path)))
+        for brief, own_scores, own_places, *own in zip(
+            briefs, *(each.tolist() for each in (scores, places, *history)), strict=True
+        ):
+            least = max(own_scores[0] - margin, _IMPOSSIBLE / 2)
+            paths = (
+                (score, _trace(place, beam, *own))
+                for score, place in zip(own_scores, own_places, strict=True)
+                if score >= least
+            )
+            earned = [*map(rewards.of, brief.slots), rewards.word]
+            found.append(
+                [
+                    Candidate(self._vocabulary.decode(path), score, score - sum(earned[slot] for _, slot in path))
+                    for score, path in paths
+                ]
+            )
         return found
 
-    def _run(self, memory: Memory, actions: _Actions, beam: int) -> list[_Step]:
-        network, (size, width) = self._network, actions.token.shape
+    def _run(self, triples: Triples, actions: _Actions, beam: int, margin: float) -> list[_Step]:
+        size, _, width, slot_count = actions.spares.shape
+        moves, (states, tokens_known) = self._automaton.following, self._automaton.following.shape
         rows = torch.arange(size, device=self._device).unsqueeze(1)
-        embedded = network.embed(memory, actions.token, actions.slot)
-        tokens, slots = (each.unsqueeze(1).expand(-1, beam, -1) for each in (actions.token, actions.slot.clamp(min=0)))
-        is_use = (actions.slot != PADDING).unsqueeze(1)
+        first_action, first_state = rows * beam * width, (rows * states).unsqueeze(2)
+        tokens, slots = (each.expand(-1, beam, -1).contiguous() for each in (actions.token, actions.slot))
+        columns, not_ending = slots % slot_count, torch.zeros(width, device=self._device)
+        not_ending[_ENDING] = _IMPOSSIBLE
 
-        inputs = network.embed(memory, torch.full_like(tokens[..., 0], START), torch.full_like(slots[..., 0], PADDING))
-        hidden = memory.initial.unsqueeze(1).expand(-1, beam, -1)
-        state = torch.full_like(tokens[..., 0], FIRST)
-        unused = hidden.new_ones((size, beam, actions.spares.size(2)))
-        score = hidden.new_full((size, beam), _IMPOSSIBLE)
-        steps, best_ended = [], score[:, 0].clone()
+        memory, carried = self._decoder.begin(triples, beam)
+        token, slot, state = (torch.full_like(tokens[..., 0], each) for each in (START, PADDING, FIRST))
+        unused = actions.reward.new_ones((size, beam, slot_count))
+        score = actions.reward.new_full((size, beam), _IMPOSSIBLE)
+        steps, best_ended = [], score[:, 0] / 2
         score[:, 0] = 0
-        for _ in range(MAX_STEPS):
-            hidden = network.step(inputs, hidden)
-            prediction = network.predict(memory, hidden)
-            following = actions.following[rows, state]
-            pointing = prediction.pointers.masked_fill(unused == 0, _IMPOSSIBLE).gather(2, slots).where(is_use, 0)
-            scores = prediction.tokens.gather(2, tokens) + pointing + actions.reward.unsqueeze(1) + score.unsqueeze(2)
-            scores.masked_fill_(following == DEAD, _IMPOSSIBLE)
-            ended = scores[..., _ENDING].clone()
-            scores[..., _ENDING] = _IMPOSSIBLE
+        for number in range(1, self._most_steps + 1):
+            prediction, carried = self._decoder.advance(memory, carried, token, slot, unused[..., :-1])
+            if self._has_shortlist:
+                words = prediction.tokens[..., END + 1 : self._vocabulary.first_placeholder]
+                tokens[..., 1 : 1 + beam + _SPARE_WORDS] = words.topk(beam + _SPARE_WORDS).indices + (END + 1)
+            following = moves.take(tokens.add(state.unsqueeze(2), alpha=tokens_known))
+            pointing = pad(prediction.pointers, (0, 1)) + unused.log()
+            scores = (
+                prediction.tokens.gather(2, tokens) + pointing.gather(2, columns) + actions.reward + score.unsqueeze(2)
+            )
             # Hypotheses are compared with the rewards that they can still earn. Otherwise those that say a
             # fact early would crowd out those about to say it in its usual place.
-            left = unused.unsqueeze(2) * actions.spares.unsqueeze(1)  # (B, K, A, S)
-            promises = scores + (actions.prospects[rows.unsqueeze(2), following] * left).sum(3)
-            promise, best = promises.flatten(1).topk(beam)
-            parent, action = best // width, best % width
-            steps.append(_Step(ended, parent, action))
+            left = unused.unsqueeze(2) * actions.spares  # (B, K, A, S)
+            promises = scores + (torch.embedding(actions.prospects, following + first_state) * left).sum(3)
+            promise, best = (promises + not_ending).flatten(1).topk(beam)
+            best = best + first_action
+            ended, parent, token, slot = promises[..., _ENDING], best // width, tokens.take(best), slots.take(best)
+            steps.append(_Step(ended, parent, token, slot))
             best_ended = torch.maximum(best_ended, ended.amax(1))
-            if not (promise[:, 0] > best_ended - _MARGIN).any():
+            if not number % STEPS_BETWEEN_CHECKS[self._device.type] and (best_ended - promise[:, 0]).min() >= margin:
                 break
-            score, state, unused = (each[rows, parent, action] for each in (scores, following, left))
-            inputs, hidden = embedded[rows, action], hidden[rows, parent]
+            score, state, unused = scores.take(best), following.take(best), torch.embedding(left.flatten(0, 2), best)
+            carried = tuple(torch.embedding(each.flatten(0, 1), parent) for each in carried)
         return steps
 
-    def _uses(self, brief: Brief) -> dict[Use, int]:
-        known = self._vocabulary.placeholders
-        return {
-            Use(index, form): token
-            for index, slot in enumerate(brief.slots)
-            for form in slot.forms
-            if (token := known.get(Placeholder(slot.role, form)))
-        }
-
-    def _tabulate(self, briefs: Sequence[Brief], uses: Sequence[dict[Use, int]], rewards: Rewards) -> _Actions:
-        device, words = self._device, self._words
-        slot_count = max(len(brief.slots) for brief in briefs)
-        token = padded([[*words, *own.values()] for own in uses], device, fill=UNKNOWN)
-        slot = padded([[PADDING] * len(words) + [use.slot for use in own] for own in uses], device)
-        # By slot. PADDING, being -1, picks the extra last row, which stands for words.
-        rewards_by_slot, bars_by_slot = [], []
+    def _tabulate(self, briefs: Sequence[Brief], beam: int, rewards: Rewards) -> _Actions:
+        device, known, automaton = self._device, self._vocabulary.placeholders, self._automaton
+        words = [END, *(self._words[: beam + _SPARE_WORDS] if self._has_shortlist else self._words)]
+        most_slots = max(len(brief.slots) for brief in briefs)
+        tokens, slots, rewards_by_slot, bars_by_slot = [], [], [], []
         for brief in briefs:
-            spare = slot_count - len(brief.slots)
-            rewards_by_slot.append([*map(rewards.of, brief.slots), *[0.0] * (spare + 1)])
-            bars = [[*map(each.bars, brief.slots), *[False] * spare] for each in brief.slots]
-            bars_by_slot.append(bars + [[False] * slot_count] * (spare + 1))
-        rows = torch.arange(len(briefs), device=device).unsqueeze(1)
-        reward = torch.tensor(rewards_by_slot, device=device)
-        spares = (~torch.tensor(bars_by_slot, device=device)[rows, slot]).float()
+            uses = [
+                (known.get(Placeholder(slot.role, form)), at)
+                for at, slot in enumerate(brief.slots)
+                for form in slot.forms
+            ]
+            tokens.append([*words, *(token for token, _ in uses if token)])
+            slots.append([PADDING] * len(words) + [at for token, at in uses if token])
+            # PADDING, being -1, picks the last slot, which stands for words.
+            spare = most_slots - len(brief.slots)
+            rewards_by_slot.append([*map(rewards.of, brief.slots), *[0.0] * spare, rewards.word])
+            bars = [[*map(each.bars, brief.slots), *[False] * (spare + 1)] for each in brief.slots]
+            bars_by_slot.append(bars + [[False] * (most_slots + 1)] * (spare + 1))
+        token, slot = padded(tokens, device, fill=UNKNOWN), padded(slots, device)
+        rows, reward = (
+            torch.arange(len(briefs), device=device).unsqueeze(1),
+            torch.tensor(rewards_by_slot, device=device),
+        )
+        earned, spares = reward[rows, slot], (~torch.tensor(bars_by_slot, device=device)[rows, slot]).float()
+        earned[:, _ENDING] = spares[:, _ENDING, :-1] = 0
 
-        automaton = self._automaton
-        is_use_of = (slot.unsqueeze(2) == torch.arange(slot_count, device=device)).float()  # (B, A, S)
-        prospects = (automaton.ahead[token].transpose(1, 2) @ is_use_of).clamp(max=1) * reward[:, None, :-1]
-        following = automaton.following.T[token]  # (B, A, N)
-        leads_on = automaton.leads_to[token].amax(1) > 0  # (B, N)
-        following[:, 1 : len(words)] *= leads_on[rows.unsqueeze(2), following[:, 1 : len(words)]]
-        return _Actions(token, slot, reward[rows, slot], spares, following.transpose(1, 2), prospects)
-
-    def _template(self, actions: list[int], uses: dict[Use, int]) -> Template:
-        steps: list[int | Use] = [*self._words, *uses]
-        return self._vocabulary.decode(steps[action] for action in actions)
+        goals = torch.cat([token[:, :1], token[:, len(words) :]], dim=1)
+        is_use_of = (slot[:, len(words) :].unsqueeze(2) == torch.arange(most_slots, device=device)).float()
+        ahead = torch.embedding(automaton.ahead, goals[:, 1:]).transpose(1, 2)
+        prospects = (ahead @ is_use_of).clamp(max=1) * reward[:, None, :-1]
+        hopeless = (1 - torch.embedding(automaton.leads_to, goals).amax(1)) * _IMPOSSIBLE
+        prospects = torch.cat([prospects, hopeless.unsqueeze(2)], dim=2).flatten(0, 1)
+        return _Actions(*(each.unsqueeze(1) for each in (token, slot, earned, spares)), prospects)  # type: ignore[call-arg]
 
 
-def _trace(length: int, hypothesis: int, parents: list[list[int]], actions: list[list[int]]) -> list[int]:
-    """The actions that led to a hypothesis after `length` steps."""
-    path = []
+def _trace(
+    place: int, beam: int, parents: list[list[int]], tokens: list[list[int]], slots: list[list[int]]
+) -> list[tuple[int, int]]:
+    """The tokens, each with its slot, of the hypothesis that ended at this place among all steps' beams."""
+    (length, hypothesis), path = divmod(place, beam), []
     for step in reversed(range(length)):
-        path.append(actions[step][hypothesis])
-        hypothesis = parents[step][hypothesis]
+        path.append((tokens[step][hypothesis], slots[step][hypothesis]))
+        hypothesis = parents[step][hypothesis] % beam
     return path[::-1]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 
-import msgspec
 from sacrebleu.metrics.chrf import CHRF
 
 from generator.corpus import Article
@@ -33,12 +32,9 @@ def tune_rewards(model: Model, validation: Sequence[Article]) -> Model:
         ]
         affected = [pair for pair, own in zip(briefed, needs, strict=True) if own]
         if len(affected) >= _MIN_ARTICLES:
-            tried = (
-                model.rewards.by_role | {role: step} for step in _STEPS[max(max(needs))] if step >= _FLOORS.get(role, 0)
-            )
-            candidates = [
-                replace(model, rewards=msgspec.structs.replace(model.rewards, by_role=each)) for each in tried
-            ]
+            steps = (step for step in _STEPS[max(max(needs))] if step >= _FLOORS.get(role, 0))
+            engines = (model.engine.rewarding(by_role=model.engine.rewards.by_role | {role: step}) for step in steps)
+            candidates = [replace(model, engine=engine) for engine in engines]
             model = max(candidates, key=lambda candidate: _merit(candidate, affected))
     return model
 

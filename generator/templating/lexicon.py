@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 
 from generator.languages import Language
 from generator.languages.nations import nation_of
@@ -17,8 +16,6 @@ Examples = Sequence[tuple[Facts, str]]
 
 _MIN_NOUN_SENTENCES, _MIN_FORM_SENTENCES = 10, 2
 _CLEAR_MAJORITY = 0.7
-# Each takes some kilobytes, and the ranker has learned what it can long before.
-_MAX_CHOICES = 60_000
 # Co-occurrence alone would make "railway" the adjective of Japan, so a demonym must look like its country.
 _MIN_SHARED_LETTERS = 4
 
@@ -26,8 +23,7 @@ _MIN_SHARED_LETTERS = 4
 def learn_lexicon(examples: Examples, language: Language) -> Lexicon:
     plain = Namer(language, Lexicon())
     words = _demonyms(examples, plain), _nouns(examples, plain), _titles(examples, plain)
-    choices = islice(_choices(examples, Namer(language, Lexicon(*words))), _MAX_CHOICES)
-    return Lexicon(*words, salience=learn_salience(choices))
+    return Lexicon(*words, salience=learn_salience(_choices(examples, Namer(language, Lexicon(*words)))))
 
 
 def _values(facts: Facts, *properties: str) -> list[Entity]:

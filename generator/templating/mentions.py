@@ -116,8 +116,8 @@ class Aligner:
                     is_form = written == list(map(self._fold, tokenize(text)))
                     yield Mention(start, end, Use(index, form), is_form or self._is_as_good(slot, spelling))
                 if slot.role is Role.UNIT:
-                    # "provinco de Trevizo" for "Provinco Trevizo"
-                    title = start - 2 if start > 1 and words[start - 1] else start - 1
+                    # "provinco de Trevizo" for "Provinco Trevizo". In "urbo en Trevizo" the noun is the item's.
+                    title = start - 2 if start > 1 and words[start - 1] == self._language.genitive else start - 1
                     if title >= 0 and stems[title] in self._units:
                         yield from (Mention(title, end, Use(index, f), f is Form.TITLED) for f in slot.forms)
 

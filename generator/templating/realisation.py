@@ -6,6 +6,8 @@ from generator.languages import Language
 from generator.summary import Span, Wording
 from generator.templating.slots import Brief, Gap, Role, Template, Use
 
+# Before a mark that takes no space on either side.
+GLUE = "‿"
 _NO_SPACE_BEFORE = frozenset(".,:;!?)]،؛")
 _NO_SPACE_AFTER = frozenset("([")
 
@@ -18,6 +20,9 @@ def realise(template: Template, brief: Brief, language: Language) -> Wording:
             continue
         is_word = not isinstance(part, Use | Gap)
         if not written or (is_word and written == "." and text.endswith(".")):
+            continue
+        if is_word and written.startswith(GLUE):
+            text, prefix = text + written[1:], written[1:]
             continue
         if prefix:
             written = language.morphology.attach(prefix, written).removeprefix(prefix)

@@ -42,6 +42,7 @@ class Role(StrEnum):
     PARENT = auto()
 
     PRONOUN = auto()  # The item again, as it opens a second sentence.
+    TRIPLE = auto()  # Any fact, in a notation that knows no roles.
 
 
 PREDICATES = frozenset({Role.KIND, Role.OCCUPATION, Role.RANK})
@@ -57,6 +58,12 @@ class Form(StrEnum):
     TITLED = auto()  # departemento Creuse
     ADVERBIAL = auto()  # la 23-an de aŭgusto 1961
     ACCUSATIVE = auto()  # 900 loĝantojn
+    # An entity's further surface forms, in the order of their frequency (thesis 7.1.3).
+    SECOND = auto()
+    THIRD = auto()
+
+
+SURFACE_FORMS = (Form.PLAIN, Form.SECOND, Form.THIRD)
 
 
 class Placeholder(NamedTuple):
@@ -91,9 +98,13 @@ class Slot:
     symbols: tuple[str, ...] = ()
     # Other ways in which a real sentence may name it.
     aliases: tuple[str, ...] = ()
+    # For the encoder too, where the role does not tell it: the predicate, and what is known of it.
+    traits: tuple[str, ...] = ()
 
     def bars(self, other: "Slot") -> bool:
         """Whether `other` may no longer come once this slot is said."""
+        if self.role is Role.TRIPLE:
+            return other is self and self.need is Need.ESSENTIAL
         if self.role in (Role.DIED, Role.DEATHPLACE) and other.role in (Role.BORN, Role.BIRTHPLACE):
             return True
         # "The family of the genus" is false, so chains are only climbed. Occupations keep their order too.
@@ -132,3 +143,5 @@ class Gap(StrEnum):
 
 # A sentence with its facts taken out.
 Template = tuple[str | Use | Gap, ...]
+# In a plan, what stands for the object of the triple being said: its whole name, or the short one.
+OBJECT_TOKENS = ("<object>", "<object-short>")

@@ -86,7 +86,8 @@ def _decompressed(path: Path, threads: int) -> Iterator[tuple[IO[bytes], Callabl
             with indexed_bzip2.open(str(path), parallelization=threads) as blocks:
                 yield io.BufferedReader(blocks, _BUFFER_BYTES), lambda: int(blocks.tell_compressed()) // 8
         else:
-            with xopen(raw, "rb", threads=0) as file:
+            # One gzip stream can use only one core, but that need not be the reader's.
+            with xopen(raw, "rb", threads=int(threads > 1 and path.suffix == ".gz")) as file:
                 yield io.BufferedReader(file, _BUFFER_BYTES), raw.tell if raw.seekable() else int  # type: ignore[type-var]
 
 

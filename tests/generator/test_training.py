@@ -3,14 +3,20 @@
 import json
 import random
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 import torch
 
+from generator.batching import Batching
 from generator.errors import InputError
 from generator.languages import load_language
 from generator.models import load_model, train_model
+from generator.neural import fitting, search
 from generator.neural.network import Network
+from generator.neural.output import Output
 from generator.neural.search import Rewards
 from generator.neural.training import train
 from generator.orders import Recipe
@@ -58,7 +64,9 @@ def test_the_unpruned_system_words_its_gaps(corpus):
 
 
 def test_the_seed_decides_the_weights(corpus):
-    first, again, other = (trained(corpus, epochs=1, seed=seed).model.network.output.weight for seed in (1, 1, 2))
+    first, again, other = (
+        trained(corpus, epochs=1, seed=seed).model.engine.network.output.weight for seed in (1, 1, 2)
+    )
     assert torch.equal(first, again)
     assert not torch.equal(first, other)
 
@@ -68,7 +76,7 @@ def test_training_stops_when_validation_stops_improving(corpus):
     articles = corpus.split("train")
     contrary = [each._replace(sentence=each.sentence.replace(" en ", " de ")) for each in corpus.split("valid")]
     result = train(articles, contrary, EO, Recipe(system="unpruned", epochs=50, device="cpu"), watcher=reached.append)
-    assert result.epochs < sum(isinstance(each, Epoch) for each in reached) < 50
+    assert result.best_epoch < sum(isinstance(each, Epoch) for each in reached) < 50
 
 
 def test_a_resumed_run_gives_the_model_of_an_unbroken_one(corpus, folder, tmp_path):
@@ -119,7 +127,7 @@ def test_a_batch_gives_what_its_items_give_alone(corpus, folder, device):
 
 
 def test_a_saved_model_keeps_its_rewards_and_names_its_items(folder):
-    assert isinstance(load_model(folder, "eo").rewards, Rewards)
+    assert isinstance(load_model(folder, "eo").engine.rewards, Rewards)
     assert (folder / "trained-on.txt").read_text().split() == [f"Q{5000 + each}" for each in range(48)]
 
 
@@ -161,3 +169,39 @@ def test_mistakes_are_refused_before_training(corpus, folder, tmp_path, refused)
     assert "Check --lang" in refused("train", corpus.folder, "--lang", "ar", "--out", tmp_path / "m")
     assert "train.jsonl" in refused("train", tmp_path / "nowhere", "--lang", "eo", "--out", tmp_path / "m")
     assert "writes 'eo'" in refused("generate", "--lang", "ar", "--model", folder, "Q615")
+
+
+def test_mixed_precision_and_rare_checks_as_on_a_gpu_change_no_sentence(corpus, monkeypatch):
+    monkeypatch.setattr(fitting, "MIXED_PRECISION", {"cpu"})
+    monkeypatch.setitem(search.STEPS_BETWEEN_CHECKS, "cpu", 6)
+    test_it_learns_the_wording_and_drops_what_no_fact_says(corpus, "cpu")
+    assert train_model(corpus, EO, Recipe(system="pointer-generator", epochs=1)).scores["perplexity"] < 100
+
+
+def test_a_large_output_layer_is_estimated_closely():
+    torch.manual_seed(1)
+    layer, states = Output(64, 9000), torch.randn(2, 100, 64).tanh()
+    # As in a trained layer, a few directions matter most, and later words are rarer.
+    layer.weight.data = torch.randn(9000, 64) / torch.arange(1, 65) * 2
+    layer.bias.data = -torch.arange(1, 9001).log()
+    exact = layer(states).log_softmax(2)
+    wanted = torch.distributions.Categorical(logits=exact[0]).sample()
+    assert layer.loss(states[0], wanted).item() == pytest.approx(-exact[0, range(100), wanted].sum().item(), rel=0.02)
+    best, estimate = exact[:, :5].max(2), layer.eval().log_probabilities(states[:, :5]).max(2)
+    assert torch.equal(best.indices, estimate.indices)
+    assert torch.allclose(best.values, estimate.values, atol=0.1)
+
+
+def test_requests_that_arrive_together_share_a_batch_and_not_their_faults(corpus, folder):
+    model, sizes, items = load_model(folder, "eo"), [], [each.facts for each in corpus.split("test")]
+
+    def slowly(batch):
+        sizes.append(len(batch))
+        time.sleep(0.2 * (len(sizes) == 1))
+        return model.summarise(batch)
+
+    batching = Batching(SimpleNamespace(id=model.id, summarise=slowly))
+    with ThreadPoolExecutor(8) as pool:
+        answers = [pool.submit(batching.summarise, [each]) for each in (*items, None)]
+    assert [each.result()[0] for each in answers[:-1]] == model.summarise(items)
+    assert (max(sizes) > 1, type(answers[-1].exception())) == (True, AttributeError)

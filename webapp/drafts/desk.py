@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import Integer, bindparam, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, sessionmaker
 from werkzeug.exceptions import BadRequest, Conflict, NotFound, RequestEntityTooLarge, UnprocessableEntity
@@ -12,15 +12,30 @@ from werkzeug.exceptions import BadRequest, Conflict, NotFound, RequestEntityToo
 import reuse_metrics
 from reuse_metrics import Category, Reuse, Tile
 from webapp.accounts.identity import current_editor, digest
+from webapp.database import write_turn
 from webapp.items.summaries import summary_in
 from webapp.research.edits import record_revision
 from webapp.services import services
-from webapp.tables import Draft, Revision, StoredSummary
+from webapp.tables import Draft, Revision, StoredSummary, now
 from webapp.translations import _
 
 # Several times the longest first draft of an article.
 MAX_TEXT_LENGTH = 100_000
 PAGE_SIZE = 50
+# Built once: that takes as long as running them, and every save does.
+_OWN_REVISION = (
+    select(Revision)
+    .join(Draft)
+    .where(Draft.id == bindparam("draft"), Draft.editor == bindparam("editor"))
+    .where(Revision.number == func.coalesce(bindparam("number", type_=Integer), Draft.revision))
+)
+_APPEND, _COLUMNS = insert(Revision), Revision.__table__.columns.keys()
+_ADVANCE = (
+    update(Draft)
+    .where(Draft.id == bindparam("draft"), Draft.revision == bindparam("base"))
+    .values(revision=Draft.revision + 1)
+    .values(finished_revision=func.coalesce(bindparam("finished", type_=Integer), Draft.finished_revision))
+)
 
 
 @dataclass(frozen=True)
@@ -47,25 +62,22 @@ class Desk:
     editor: str
 
     def create(self, edit: Edit) -> Revision:
-        def write(session: Session) -> Revision:
-            revision = self._revision(session, secrets.token_hex(12), 1, edit, None)
-            finished = 1 if edit.finished else None
-            session.add(Draft(id=revision.draft_id, editor=self.editor, revision=1, finished_revision=finished))
-            session.flush()
-            return revision
+        draft_id = secrets.token_hex(12)
 
-        return self._once(edit, write, lambda earlier: (earlier.summary_id, earlier.number) == (edit.summary, 1))
+        def claim(session: Session) -> None:
+            finished = 1 if edit.finished else None
+            session.add(Draft(id=draft_id, editor=self.editor, revision=1, finished_revision=finished))
+            session.flush()
+
+        return self._once(edit, draft_id, None, claim)
 
     def revise(self, draft_id: str, base: int, edit: Edit) -> Revision:
-        def write(session: Session) -> Revision:
-            revision = self._revision(session, draft_id, base + 1, edit, self._read(session, draft_id))
-            finished = revision.number if edit.finished else Draft.finished_revision
-            advance = update(Draft).where(Draft.id == draft_id, Draft.revision == base)
-            if not session.connection().execute(advance.values(revision=base + 1, finished_revision=finished)).rowcount:
+        def claim(session: Session) -> None:
+            advance = {"draft": draft_id, "base": base, "finished": base + 1 if edit.finished else None}
+            if not session.connection().execute(_ADVANCE, advance).rowcount:
                 raise StaleRevision(session.scalars(select(Draft.revision).where(Draft.id == draft_id)).one())
-            return revision
 
-        return self._once(edit, write, lambda earlier: (earlier.draft_id, earlier.number) == (draft_id, base + 1))
+        return self._once(edit, draft_id, base, claim)
 
     def restore(self, draft_id: str, number: int) -> Revision:
         """An earlier revision again, as the newest. History only grows."""
@@ -91,19 +103,23 @@ class Desk:
             return list(session.scalars(query.order_by(Revision.saved.desc())))
 
     def _read(self, session: Session, draft_id: str, number: int | None = None) -> Revision:
-        query = select(Revision).join(Draft).where(Draft.id == draft_id, Draft.editor == self.editor)
-        revision = session.scalar(query.where(Revision.number == (Draft.revision if number is None else number)))
+        revision = session.scalar(_OWN_REVISION, {"draft": draft_id, "editor": self.editor, "number": number})
         if not revision:
             raise NotFound(_("You have no such draft."))
         return revision
 
-    def _once(self, edit: Edit, write: Callable[[Session], Revision], is_same: Callable[[Revision], bool]) -> Revision:
-        """Write, unless this very request was written before; then give that revision again."""
+    def _once(self, edit: Edit, draft_id: str, base: int | None, claim: Callable[[Session], None]) -> Revision:
+        """Write, unless this very request was written before; then give that revision. A new draft has no base."""
         try:
-            with self.database.begin() as session:
-                session.add(revision := write(session))
-                if revision.finished:
-                    record_revision(session, self.editor, revision)
+            with self.database() as session:
+                last = None if base is None else self._read(session, draft_id)
+                revision = self._revision(session, draft_id, (base or 0) + 1, edit, last)
+                with write_turn(session):
+                    claim(session)
+                    session.connection().execute(_APPEND, {name: getattr(revision, name) for name in _COLUMNS})
+                    if revision.finished:
+                        record_revision(session, self.editor, revision)
+                    session.commit()
                 return revision
         except (IntegrityError, StaleRevision):
             with self.database() as session:
@@ -111,7 +127,12 @@ class Desk:
                 earlier = session.scalar(select(Revision).where(Revision.request == request)) if request else None
             if not earlier:
                 raise
-            if (earlier.text, earlier.finished) == (edit.text, edit.finished) and is_same(earlier):
+            is_same = earlier.summary_id == edit.summary if base is None else earlier.draft_id == draft_id
+            if is_same and (earlier.text, earlier.finished, earlier.number) == (
+                edit.text,
+                edit.finished,
+                (base or 0) + 1,
+            ):
                 return earlier
             raise UnprocessableEntity(_("This Idempotency-Key was used for a different write.")) from None
 
@@ -136,6 +157,8 @@ class Desk:
             draft_id=draft_id,
             number=number,
             summary=summary,
+            summary_id=summary.id,
+            saved=now(),
             text=edit.text,
             finished=edit.finished,
             wording=wording,

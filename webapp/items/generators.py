@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy.exc import DBAPIError
 
+from generator.batching import Batching
 from generator.errors import InputError
 from generator.languages import language_codes
 from generator.model_folder import ModelFiles
@@ -89,7 +90,8 @@ class Generators:
 
 
 def _load(files: ModelFiles, language_code: str) -> Generator:
-    from generator.neural.device import use_one_thread
+    from generator.neural.device import use_threads
 
-    use_one_thread()
-    return load_model(files, language_code)
+    # A sentence's tensors are too small to share out, and the server's workers already fill the cores.
+    use_threads(1)
+    return Batching(load_model(files, language_code))

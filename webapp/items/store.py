@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import BindParameter, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session, sessionmaker
 
@@ -21,6 +21,13 @@ from webapp.tables import Label, Merge, StoredEntity, now
 _T = TypeVar("_T")
 # By the id asked for: the id that the entity now has, and its best label.
 Labels = dict[str, tuple[str, Term | None]]
+# Built once: with a hundred ids, that takes longer than running them.
+_IDS: BindParameter[list[str]] = bindparam("ids", expanding=True)
+_MERGES = select(Merge.source, Merge.target).where(Merge.source.in_(_IDS))
+_ENTITIES = select(StoredEntity.id, StoredEntity.document, StoredEntity.fetched).where(StoredEntity.id.in_(_IDS))
+_LABELS = select(Label.entity, Label.language, Label.text).where(
+    Label.entity.in_(_IDS), Label.language.in_(bindparam("languages", expanding=True))
+)
 
 
 class Held(NamedTuple):
@@ -56,11 +63,10 @@ class Store:
 
     def labels(self, ids: Collection[str], languages: Sequence[str]) -> Labels:
         terms: dict[str, dict[str, Term]] = {}
-        query = select(Label.entity, Label.language, Label.text).where(Label.language.in_(languages))
         with self._database() as session:
             targets = _targets(session, ids)
             for chunk in chunks(set(targets.values())):
-                for entity, code, text in session.connection().execute(query.where(Label.entity.in_(chunk))):
+                for entity, code, text in session.connection().execute(_LABELS, {"ids": chunk, "languages": languages}):
                     terms.setdefault(entity, {})[code] = Term(code, text)
         return {asked: (key, first_term(terms[key], languages)) for asked, key in targets.items() if key in terms}
 
@@ -178,13 +184,10 @@ def _label_row(key: str, code: str, text: str) -> dict[str, str]:
 def _targets(session: Session, ids: Collection[str]) -> dict[str, str]:
     targets = {each: each for each in ids}
     for chunk in chunks(ids):
-        targets.update(session.execute(select(Merge.source, Merge.target).where(Merge.source.in_(chunk))).all())
+        targets.update(session.connection().execute(_MERGES, {"ids": chunk}).all())
     return targets
 
 
 def _load(session: Session, ids: Collection[str]) -> dict[str, Held]:
-    query = select(StoredEntity.id, StoredEntity.document, StoredEntity.fetched)
-    rows = (
-        row for chunk in chunks(ids) for row in session.connection().execute(query.where(StoredEntity.id.in_(chunk)))
-    )
+    rows = (row for chunk in chunks(ids) for row in session.connection().execute(_ENTITIES, {"ids": chunk}))
     return {key: Held(Entity(document) if document else None, fetched) for key, document, fetched in rows}

@@ -1,0 +1,1 @@
+"""The baselines of the thesis (3.2)."""

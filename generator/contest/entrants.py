@@ -1,0 +1,84 @@
+"""Each system's sentences for the test split, made only if the folder does not hold them already."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from generator.corpus import Corpus
+from generator.errors import InputError
+from generator.evaluation.report import read_outputs
+from generator.folders import beside, writing
+from generator.model_folder import ModelFiles
+from generator.models import MAX_SCORED, load_model, train_model
+from generator.orders import Recipe
+from generator.progress import Watcher, unwatched
+
+
+class Entrant(NamedTuple):
+    name: str
+    # By item. A file of outputs may lack some.
+    texts: dict[str, str | None]
+    perplexity: float | None = None
+    seconds: float | None = None
+
+
+class Entry(NamedTuple):
+    """All that another process needs to make an entrant."""
+
+    corpus: Path
+    language: str
+    recipe: Recipe
+    folder: Path
+    threads: int | None = None
+
+
+def enter(entry: Entry, corpus: Corpus | None = None, watcher: Watcher = unwatched) -> Entrant:
+    from generator.neural.device import use_threads
+
+    use_threads(entry.threads)
+    corpus, name = corpus or Corpus(entry.corpus), entry.recipe.system
+    if not (model := _trained(entry, corpus)):
+        with writing(entry.folder):
+            (entry.folder / "models").mkdir(parents=True, exist_ok=True)
+        checkpoint = beside(entry.folder / "models" / name, "checkpoint")
+        model = train_model(
+            corpus, corpus.language(entry.language), entry.recipe, checkpoint=checkpoint, watcher=watcher
+        )
+        model.write(entry.folder / "models" / name)
+        checkpoint.unlink(missing_ok=True)
+    articles, outputs = (
+        corpus.split("test")[:MAX_SCORED],
+        entry.folder / "outputs" / f"{name}.{model.manifest.id}.jsonl",
+    )
+    if not outputs.exists():
+        summaries = load_model(model, entry.language, entry.recipe.device).summarise([each.facts for each in articles])
+        with writing(outputs):
+            outputs.parent.mkdir(exist_ok=True)
+            lines = msgspec.json.Encoder().encode_lines([{"item": each.item, "text": each.text} for each in summaries])
+            (partial := outputs.with_suffix(".partial")).write_bytes(lines)
+            partial.rename(outputs)
+    return Entrant(
+        name, read_outputs(outputs, articles), model.scores.get("test_perplexity"), model.scores.get("seconds")
+    )
+
+
+def _trained(entry: Entry, corpus: Corpus) -> ModelFiles | None:
+    """The model in the folder, if it is whole and of this corpus and recipe."""
+    asked = msgspec.to_builtins(entry.recipe) | {"corpus_digest": corpus.digest}
+    del asked["device"]
+    with suppress(InputError):
+        model = ModelFiles.read(entry.folder / "models" / entry.recipe.system)
+        return model if asked.items() <= model.manifest.training.items() else None
+    return None
+
+
+def outsiders(named_files: Sequence[str], corpus: Corpus) -> list[Entrant]:
+    """Each is FILE or NAME=FILE."""
+    articles, entrants = corpus.split("test")[:MAX_SCORED], []
+    for each in named_files:
+        name, _, path = ("", "", each) if Path(each).exists() else each.rpartition("=")
+        entrants.append(Entrant(name or Path(path).stem, read_outputs(Path(path), articles)))
+    return entrants

@@ -1,0 +1,1 @@
+"""The systems of the thesis, which read raw triples and write whole sentences. They may invent."""
