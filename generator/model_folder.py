@@ -39,6 +39,8 @@ class Manifest(_Versioned):
     language: str
     system: System
     training: dict[str, Any]
+    # Format 1 does not count them.
+    trained_on: int | None = None
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,11 @@ class ModelFiles:
         training: Mapping[str, Any],
         items: Iterable[str],
     ) -> Self:
-        files = dict(parts)
+        files, items = dict(parts), sorted(items)
         manifest = Manifest(
-            FORMAT, cls("", files)._identity(language_code, system), language_code, system, dict(training)
+            FORMAT, cls("", files)._identity(language_code, system), language_code, system, dict(training), len(items)
         )
-        files |= {_MANIFEST: _pretty(manifest), _TRAINED_ON: "".join(f"{item}\n" for item in sorted(items)).encode()}
+        files |= {_MANIFEST: _pretty(manifest), _TRAINED_ON: "".join(f"{item}\n" for item in items).encode()}
         return cls(manifest.id, files)
 
     @classmethod
@@ -97,7 +99,10 @@ class ModelFiles:
 
     @property
     def trained_on(self) -> set[str]:
-        return set(self._file(_TRAINED_ON).decode(errors="replace").split())
+        items = set(self._file(_TRAINED_ON).decode(errors="replace").split())
+        if len(items) != (self.manifest.trained_on or len(items)) or not items:
+            raise self.damaged(f"{_TRAINED_ON} does not name all the items that it was trained on")
+        return items
 
     @property
     def account(self) -> str:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -16,6 +16,7 @@ from generator.errors import InputError
 
 _Task = TypeVar("_Task")
 _Result = TypeVar("_Result")
+_PATIENCE_SECONDS = 60.0
 
 
 def cores() -> int:
@@ -40,6 +41,8 @@ class Pool:
 
     executor: Executor | None = None
     width: int = 1
+    # Raises if waiting any longer is hopeless.
+    check: Callable[[], object] = lambda: None
 
     def map(self, work: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> Iterator[_Result]:
         """In order, and drawing only a few tasks ahead, where `Executor.map` would draw them all."""
@@ -50,8 +53,13 @@ class Pool:
         for task in tasks:
             waiting.append(self.executor.submit(work, task))
             if len(waiting) > 2 * self.width:
-                yield waiting.popleft().result()
-        yield from (each.result() for each in waiting)
+                yield self._result(waiting.popleft())
+        yield from map(self._result, waiting)
+
+    def _result(self, future: Future[_Result]) -> _Result:
+        while not wait([future], _PATIENCE_SECONDS).done:
+            self.check()
+        return future.result()
 
 
 @contextmanager
@@ -62,7 +70,13 @@ def local_pool(width: int) -> Iterator[Pool]:
     context = multiprocessing.get_context("spawn")
     try:
         with ProcessPoolExecutor(width, context, _start_helper, (os.getpid(),)) as executor:
-            yield Pool(executor, width)
+            try:
+                yield Pool(executor, width)
+            except BaseException:
+                # Leaving the executor would wait for all that they have been given.
+                for helper in multiprocessing.active_children():
+                    helper.terminate()
+                raise
     except BrokenExecutor as error:
         raise InputError("A helper process was killed, most likely for memory. Use fewer --workers.") from error
 
@@ -71,17 +85,25 @@ def local_pool(width: int) -> Iterator[Pool]:
 def dask_pool(scheduler: str) -> Iterator[Pool]:
     """Tasks carry their own input, so the workers need Germo installed but no shared disk."""
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise InputError("--scheduler needs Dask. In Germo's folder, run: pip install '.[dask]'") from error
     try:
         client = Client(scheduler, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {scheduler}. Start one, or check the address.") from error
-    with client:
-        if not (threads := sum(client.nthreads().values())):  # type: ignore[no-untyped-call]
+
+    def threads() -> int:
+        if not (count := int(sum(client.nthreads().values()))):  # type: ignore[no-untyped-call]
             raise InputError(f"The Dask scheduler at {scheduler} has no workers. Start some with `dask worker`.")
-        yield Pool(client.get_executor(pure=False), threads)  # type: ignore[no-untyped-call]
+        return count
+
+    with client:
+        try:
+            yield Pool(client.get_executor(pure=False), threads(), threads)  # type: ignore[no-untyped-call]
+        except (KilledWorker, CancelledError, ConnectionError, ImportError) as error:
+            mend = "Check that it is up, and that its workers have this Germo and enough memory."
+            raise InputError(f"The Dask cluster at {scheduler} failed ({type(error).__name__}). {mend}") from error
 
 
 def _start_helper(parent: int) -> None:

@@ -5,6 +5,8 @@ import os
 import socket
 import subprocess
 import sys
+import threading
+import time
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -16,6 +18,7 @@ from webapp.services import services
 
 # A worker writes one sentence at a time, but its other threads can save and wait on the network meanwhile.
 _THREADS = 8
+_RESTART_SECONDS = 5
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -48,7 +51,13 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 def _start_job_worker(arbiter: object) -> None:
     """It ends by itself with the server, and puts any job that it is running back in the queue."""
-    subprocess.Popen([sys.executable, "-P", "-m", "webapp", "worker", "--parent", str(os.getpid())])
+
+    def keep_one_running() -> None:
+        while True:
+            subprocess.run([sys.executable, "-P", "-m", "webapp", "worker", "--parent", str(os.getpid())], check=False)
+            time.sleep(_RESTART_SECONDS)
+
+    threading.Thread(target=keep_one_running, daemon=True).start()
 
 
 def _check_address(bind: str) -> None:

@@ -16,7 +16,7 @@ from generator.systems import SYSTEMS, system_named
 @options.corpus_argument
 @click.option("--lang", "language_code", metavar="L", help="Needed if the corpus does not say.")
 @click.option(
-    "--out", type=options.PATH, metavar="DIR", help="For models, outputs and report.html.  [default: compared-L]"
+    "--out", type=options.PATH, metavar="DIR", help="For models, outputs and report.html.  [default: compared-CORPUS]"
 )
 @click.option("--systems", metavar="NAME,...", help="By default all. The first is what the others are tested against.")
 @click.option("--outputs", multiple=True, metavar="[NAME=]FILE", help="Anyone's outputs, such as machine translation.")
@@ -45,7 +45,8 @@ def compare(
     for name in names:
         system_named(name)
     articles, language = corpus.split("test")[:MAX_SCORED], corpus.language(language_code)
-    folder, others, entrants = out or Path(f"compared-{language.code}"), outsiders(outputs, corpus), []
+    folder, others, entrants = out or Path(f"compared-{corpus_folder.resolve().name}"), outsiders(outputs, corpus), []
+    notes = []
     threads = max(1, cores() // workers) if workers > 1 else None
     recipes = [checked(fields | {"system": name}, Recipe) for name in names or SYSTEMS]
     entries = [Entry(corpus_folder, language.code, recipe, folder, threads) for recipe in recipes]
@@ -53,11 +54,16 @@ def compare(
         made = (
             pool.executor.map(enter, entries) if pool.executor else (enter(each, corpus, watcher) for each in entries)
         )
-        for entrant in made:
-            entrants.append(entrant)
-            watcher(f"{len(entrants)} of {len(entries)}: {entrant.name} is ready.")
+        for number, entrant in enumerate(made, start=1):
+            if isinstance(entrant, str):
+                notes.append(entrant)
+            else:
+                entrants.append(entrant)
+                watcher(f"{number} of {len(entries)}: {entrant.name} is ready.")
+    if not entrants:
+        raise InputError(notes[0])
 
-    meteor, notes = None, []
+    meteor = None
     try:
         meteor = start_meteor()
     except InputError as error:

@@ -35,7 +35,15 @@ class Entry(NamedTuple):
     threads: int | None = None
 
 
-def enter(entry: Entry, corpus: Corpus | None = None, watcher: Watcher = unwatched) -> Entrant:
+def enter(entry: Entry, corpus: Corpus | None = None, watcher: Watcher = unwatched) -> Entrant | str:
+    """Or why it cannot take part, which is no reason to lose the others."""
+    try:
+        return _enter(entry, corpus, watcher)
+    except InputError as error:
+        return f"{entry.recipe.system} is left out. {error}"
+
+
+def _enter(entry: Entry, corpus: Corpus | None, watcher: Watcher) -> Entrant:
     from generator.neural.device import use_threads
 
     use_threads(entry.threads)
@@ -51,7 +59,7 @@ def enter(entry: Entry, corpus: Corpus | None = None, watcher: Watcher = unwatch
         checkpoint.unlink(missing_ok=True)
     articles, outputs = (
         corpus.split("test")[:MAX_SCORED],
-        entry.folder / "outputs" / f"{name}.{model.manifest.id}.jsonl",
+        entry.folder / "outputs" / f"{name}.{model.manifest.id}.{corpus.digest}.jsonl",
     )
     if not outputs.exists():
         summaries = load_model(model, entry.language, entry.recipe.device).summarise([each.facts for each in articles])

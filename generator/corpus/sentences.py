@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import islice
 
 from generator.languages import Language
 
@@ -19,6 +19,7 @@ _INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e]")
 # A footnote's number, or the brackets that a dropped template leaves.
 _DEBRIS = re.compile(r"\[\d+\]|\s*\([\s,;،؛]*\)")
 _MARKS = re.compile(r"[(\[«“„]|[)\]»”]|(?P<stop>[.!?؟।۔]+[\"'»”]?(?=\s|$|[^\W\d]))|(?P<wide>。)")
+_AFTER_BRACKET = re.compile(r"\) ?([^\W\d]\S*(?: \S+){2,})$")
 _LAST_WORD = re.compile(r"[\w.]*$")
 
 
@@ -31,8 +32,24 @@ def first_sentences(text: str, language: Language, count: int = 1) -> str | None
         for at, paragraph in enumerate(paragraphs, start=1)
         for sentence in _sentences(paragraph, language, is_last=at == len(paragraphs) and len(text) < _OPENING_LENGTH)
     )
-    sentences = list(islice(dropwhile(language.articles.is_hatnote, found), count))
+    sentences = list(islice(_past_hatnotes(found, language), count))
     return " ".join(sentences) if sentences and len(sentences[0]) <= MAX_SENTENCE_LENGTH else None
+
+
+def _past_hatnotes(sentences: Iterator[str], language: Language) -> Iterator[str]:
+    """A hatnote with no full stop runs into the first sentence. Unless a bracket parts them, both are lost."""
+    copulas = {form for name, word in language.words.items() if word.kind == "copula" for form in (name, word.past)}
+    for sentence in sentences:
+        rest = language.articles.after_hatnote(sentence)
+        if rest is None:
+            yield sentence
+            break
+        if (glued := _AFTER_BRACKET.search(rest)) and not glued[1][0].islower():
+            yield glued[1]
+            break
+        if not copulas.isdisjoint(rest.split()[2:]):
+            return
+    yield from sentences
 
 
 def _sentences(paragraph: str, language: Language, *, is_last: bool) -> Iterator[str]:
@@ -78,9 +95,11 @@ def _is_end(before: str, stop: str, after: str, language: Language) -> bool:
     if stop[0] != ".":
         # The mark may belong to a name: "Oklahoma! (1955) is a film".
         return following != "("
+    next_word = "".join(after.split(maxsplit=1)[:1])
     # An era closes its date, and often the sentence with it.
     if word.lstrip("0123456789") in language.articles.eras and re.search(r"\d ?[^\W\d][\w.]*$", before[-20:]):
-        return following != "(" and not following.isdecimal()
+        goes_on = (known := language.words.get(next_word)) and known.kind == "preposition"
+        return following != "(" and not following.isdecimal() and not goes_on
     last = word.rpartition(".")[2]
-    is_initial = len(last) == 1 and last.isalpha()
+    is_initial = len(last) == 1 and last.isalpha() and next_word not in language.articles.openers
     return not is_initial and word.casefold() not in language.articles.abbreviations

@@ -89,11 +89,13 @@ class HouseStyle(_Section, frozen=True):
 
 
 class Articles(_Section, frozen=True):
-    """How the wiki's pages open. All but `abbreviations` and `eras` are regular expressions, in any letter case."""
+    """How the wiki's pages open. The last three are regular expressions, in any letter case."""
 
     abbreviations: frozenset[str] = frozenset()
     # Abbreviations that follow a year, and so may end a sentence.
     eras: frozenset[str] = frozenset()
+    # Words that begin a sentence and no name, so that "Karlo V. Li mortis" is two.
+    openers: frozenset[str] = frozenset()
     hatnotes: tuple[str, ...] = ()
     list_titles: tuple[str, ...] = ()
     # Sought in a page's title, its templates and its opening.
@@ -102,8 +104,10 @@ class Articles(_Section, frozen=True):
     def __post_init__(self) -> None:
         _check_patterns((*self.hatnotes, *self.list_titles, *self.disambiguation))
 
-    def is_hatnote(self, sentence: str) -> bool:
-        return _is_found(self.hatnotes, sentence)
+    def after_hatnote(self, sentence: str) -> str | None:
+        """What follows the words that show the sentence to be a hatnote, or None if it is none."""
+        matches = (re.search(each, sentence, re.IGNORECASE) for each in self.hatnotes)
+        return next((sentence[each.end() :] for each in matches if each), None)
 
     def is_list(self, title: str) -> bool:
         return _is_found(self.list_titles, title)

@@ -1,5 +1,8 @@
 """Where the network runs."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from generator.errors import InputError
@@ -15,6 +18,15 @@ def choose_device(name: str = "auto") -> torch.device:
     if kind == "cuda" and int(index or 0) >= torch.cuda.device_count():
         raise InputError(f"PyTorch finds no GPU {name} here. Use --device cpu, or install a CUDA build of torch.")
     return torch.device(name)
+
+
+@contextmanager
+def gpu_memory() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        mend = "Lower --batch-size or --hidden-size, free the GPU, or use --device cpu."
+        raise InputError(f"The GPU has too little free memory. {mend}") from error
 
 
 def use_threads(count: int | None) -> None:

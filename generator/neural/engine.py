@@ -16,7 +16,7 @@ from generator.errors import InputError
 from generator.model_folder import PIECES, SEARCH, VOCABULARY, WEIGHTS, ModelFiles
 from generator.neural.batches import encode_examples
 from generator.neural.constraints import Automaton, Edge
-from generator.neural.device import choose_device
+from generator.neural.device import choose_device, gpu_memory
 from generator.neural.fitting import Fitting, loss_on
 from generator.neural.network import Network
 from generator.neural.search import Candidate, Rewards, Search
@@ -67,14 +67,11 @@ class Engine:
             raise InputError("No validation sentence matches its facts to judge training by. Use a larger corpus.")
         device = choose_device(recipe.device)
         torch.manual_seed(recipe.seed)
-        try:
+        with gpu_memory():
             network = Network(system, vocabulary).to(device)
             learned_from, judged_by = (encode_examples(each, vocabulary, device) for each in (examples, held_out))
             fitting = Fitting(network, learned_from, judged_by, recipe)
             fitting.run(checkpoint, watcher)
-        except torch.OutOfMemoryError as error:
-            mend = "Lower --batch-size or --hidden-size, free the GPU, or use --device cpu."
-            raise InputError(f"The GPU has too little free memory for this run. {mend}") from error
         return Fitted(cls(vocabulary, network.eval()), fitting.best.number, math.exp(fitting.best.validation_loss))
 
     @classmethod
@@ -87,7 +84,8 @@ class Engine:
             search = msgspec.json.decode(files[SEARCH], type=_SearchFile)
         except (msgspec.DecodeError, SafetensorError, RuntimeError) as error:
             raise stored.damaged(error) from error
-        return cls(vocabulary, network.to(choose_device(device)).eval(), search.links, search.rewards)
+        with gpu_memory():
+            return cls(vocabulary, network.to(choose_device(device)).eval(), search.links, search.rewards)
 
     def pack(self) -> dict[str, bytes]:
         weights = {name: tensor.cpu().contiguous().clone() for name, tensor in self.network.state_dict().items()}
@@ -103,6 +101,7 @@ class Engine:
         twin.__dict__["_search"] = self._search
         return twin
 
+    @gpu_memory()
     def write(self, briefs: Sequence[Brief]) -> list[list[Candidate]]:
         """Each brief's finished templates, best first."""
         system, keys = self.network.system, [self._as_seen(brief) for brief in briefs]

@@ -51,6 +51,8 @@ class Fitting:
             watcher(f"Resuming after epoch {len(self.epochs)}.")
             for epoch in self.epochs:
                 watcher(epoch)
+        elif checkpoint and checkpoint.exists():
+            watcher("The checkpoint is of other examples or settings, so training starts afresh.")
         while not self.epochs or len(self.epochs) < min(self._recipe.epochs, self.best.number + _PATIENCE):
             loss = self.descend(watcher)
             self.epochs.append(Epoch(len(self.epochs) + 1, loss, loss_on(self._averaged.module, self._validation)))

@@ -92,6 +92,9 @@ class Api:
             text = site.raw_call("api", {"format": "json", **parameters}, None, False, method)
             answer: bytes = text.encode()
             outcome = msgspec.json.decode(answer, type=_Outcome)
+        except mwclient.errors.MaximumRetriesExceeded as error:
+            # mwclient sees the header of a lagging database before we see the answer, and has no retries left.
+            raise UnavailableError("maxlag", _DEFAULT_PAUSE) from error
         except (requests.RequestException, mwclient.errors.MwClientError, msgspec.DecodeError) as error:
             raise unavailable(error) from error
         if complaint := outcome.error or next(iter(outcome.errors), None):

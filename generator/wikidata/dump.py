@@ -104,7 +104,11 @@ def _documents(file: IO[bytes]) -> Iterator[tuple[int | None, bytes]]:
     if any(each.startswith(b"{") and each.endswith(b"}") for each in contents) and not contents[0].endswith(
         (b"[", b"{")
     ):
-        yield from ((number, content) for number, line in chain(head, lines) if (content := _content(line)))
+        for number, line in chain(head, lines):
+            if content := _content(line):
+                if not line.endswith(b"\n") and not content.endswith(b"}"):
+                    raise EOFError(f"it ends within line {number}")
+                yield number, content
     elif contents:
         yield None, b"".join(line for _, line in head) + _within_limit(file.read(MAX_DOCUMENT_BYTES + 1))
 

@@ -6,13 +6,16 @@ import gzip
 import json
 import os
 import signal
+import time
 from collections import Counter
 
 import pytest
 from distributed import LocalCluster
 
+from generator import processes
 from generator.corpus import Corpus, build, crawl, scan, split_of
 from generator.corpus.trimming import Detail, trim
+from generator.errors import InputError
 from generator.orders import Plan
 from generator.progress import Stage, Step
 from generator.wikidata.dump import read_entities
@@ -103,7 +106,9 @@ def test_mistakes_leave_the_old_corpus_and_nothing_else(run, refused, building, 
     before = held(out)
     for whole in (shard, dump):
         (tmp_path / f"cut-{whole.name}").write_bytes(whole.read_bytes()[:-200])
+    (tmp_path / "cut.json").write_bytes(gzip.decompress(dump.read_bytes())[:-300])
     for articles, entities, cause in [
+        (shard, tmp_path / "cut.json", "cut short"),
         (tmp_path / "nowhere", dump, "no such file"),
         (shard, tmp_path, "is a folder"),
         (dump, dump, "not a CirrusSearch"),
@@ -164,8 +169,15 @@ def test_dask_builds_the_same_corpus_though_a_worker_is_killed(run, building, ou
 
         plan = Plan(language="eo", articles=(str(shard),), entities=(str(dump),), scheduler=cluster.scheduler_address)
         build.build_corpus(plan, out, pytest.fail, kill_one)
-    assert killed
-    assert held(out) == alone
+        assert killed
+        assert held(out) == alone
+        monkeypatch.setattr(processes, "_PATIENCE_SECONDS", 0.5)
+        with processes.dask_pool(cluster.scheduler_address) as pool:
+            cluster.scale(0)
+            while cluster.scheduler.workers:
+                time.sleep(0.05)
+            with pytest.raises(InputError, match="no workers"):
+                list(pool.map(abs, [1]))
 
 
 def test_statistics(run, building, out, tmp_path):
@@ -216,7 +228,7 @@ def test_it_waits_when_told_to_and_keeps_to_the_rate(run, building, wiki, monkey
     pauses = []
     monkeypatch.setattr(crawl.time, "sleep", pauses.append)
     monkeypatch.setattr(crawl, "REQUESTS_A_MINUTE", 6)
-    wiki.fault = lambda: {2: wikimedia.limiting(), 3: wikimedia.error("maxlag")}.get(len(wiki.requests))
+    wiki.fault = lambda: {2: wikimedia.limiting(), 3: wikimedia.lagging()}.get(len(wiki.requests))
     run(*building)
     assert pauses[:2] == [120, 10]
     assert len(pauses[2:]) == len(wiki.requests) - 6

@@ -22,6 +22,9 @@ OPENINGS = {
         ("Ne konfuzu kun Bo Bo! Ĉi tiu artikolo temas pri urbo. ", "Bo estas urbo.", ""),
         ("Por samtitola artikolo vidu la paĝon Bo (rivero)\n", "Bo estas urbo.", "\nHistorio"),
         ("Koordinatoj: 48° 51′ N, 2° 21′ O\ufeff / 48.85°N 2.35°O / 48.85; 2.35 ", "Parizo estas urbo.", ""),
+        ("Por aliaj signifoj, bv. rigardi la paĝon: Bo (apartigilo). ", "Bo estas urbo.", ""),
+        ("Por samtitola artikolo vidu la paĝon Bo (rivero) ", "Bo estas urbo.", " Ĝi kuŝas ĉe Sejno."),
+        ("", "Bo estis filo de Karlo V.", " Li mortis june."),
         ("46°12′N 6°0′O", "La Kantono Ĝenevo estas kantono.", ""),
     ],
     "ar": [
@@ -30,6 +33,7 @@ OPENINGS = {
         ("", "حكم رمسيس الثالث سنة 1183 ق.م. وهو فرعون مصري.", " دفن في طيبة."),
         ("", "سلمى نور أو سلمى، و. 1961 في بيروت، شاعرة.", " عاشت هناك."),
         ("", "بي جيز فرقة تأسست عام 1958 م.", " أعضاؤها ثلاثة."),
+        ("", "ولد أحمد سنة 1900 م. في القاهرة وهو كاتب.", ""),
         ("لمعانٍ أخرى، طالع تبوك (توضيح). ", "تبوك مدينة سعودية.", ""),
         ("هذه المقالة عن المدينة. لتصفح عناوين مشابهة، انظر تبوك (توضيح). ", "تبوك مدينة سعودية.", ""),
         ("إحداثيات: 28°23′N 36°35′E / 28.38°N 36.58°E / 28.38; 36.58 ", "تبوك مدينة سعودية.", ""),
@@ -43,7 +47,15 @@ def test_the_true_first_sentence(code, parts):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "Paul Dukas (n.", "Jen la urboj de la lando:", "Ne konfuzu kun Bo.", "a b " * 999]
+    "text",
+    [
+        "",
+        "Paul Dukas (n.",
+        "Jen la urboj de la lando:",
+        "Ne konfuzu kun Bo.",
+        "Ne konfuzu kun Ba Ba Bo estas urbo. Ĝi kuŝas tie.",
+        "a b " * 999,
+    ],
 )
 def test_some_pages_have_none(text):
     assert first_sentences(text, load_language("eo")) is None

@@ -154,6 +154,10 @@ def limiting():
     return Response("slow down", 429, {"Retry-After": "120"})
 
 
+def lagging():
+    return error("maxlag"), {"X-Database-Lag": "7", "Retry-After": "5"}
+
+
 def down():
     return Response("down", 503)
 

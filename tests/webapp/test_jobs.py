@@ -18,6 +18,7 @@ from tests.webapp.conftest import Editor, follow_link
 from tests.wikibase import facts_of, village
 from webapp.retraining import jobs as queue
 from webapp.retraining.corrections import editors_sentences
+from webapp.tables import now
 
 ARTICLES = list(map(article, range(240)))
 EO = load_language("eo")
@@ -109,6 +110,8 @@ def test_the_worker_reports_what_it_made_or_why_not(run, refused, jobs, tmp_path
     assert "no such file" in refused("jobs", "log", 2, "--follow")
     assert [line.split()[3] for line in run("jobs", "list").splitlines()] == ["state", "failed", "done"]
     assert "is done" in refused("jobs", "cancel", 1)
+    assert "has this name" in refused("jobs", "build", "tiny", "--lang", "eo")
+    assert "editors' own words" in refused("jobs", "train", "tiny", "--lang", "eo", "--system", "ir", "--edits")
     assert "no job 9" in refused("jobs", "log", 9)
     assert "Name is not usable" in refused("jobs", "build", "../up", "--lang", "eo")
 
@@ -157,7 +160,7 @@ def test_which_edits_are_learned_from(app, load, corpus):
         other, [*in_corpus, *new_villages("test", 1), free[6], free[6]], lambda text: f"'''{text}''' Dua frazo sekvas."
     )
     other.create("Ankoraŭ ne finita teksto.", summary=other.summary(item=free[7]["id"])["id"], finished=False)
-    learned = list(editors_sentences(app.extensions["germo"], EO, corpus, cap=3))
+    learned = list(editors_sentences(app.extensions["germo"], EO, corpus, cap=3, until=now()))
     assert [each.facts.item.id for each in learned] == [free[at]["id"] for at in (6, 4, 3, 2)]
     assert learned[0].sentence == other.summary(item=free[6]["id"])["text"]
 

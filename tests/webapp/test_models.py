@@ -85,13 +85,14 @@ def test_only_items_that_neither_was_trained_on_are_compared(run, refused, made,
     seen = write_corpus(tmp_path / "seen", ARTICLES[:20], lambda *_: "test")
     assert "trained on every test item" in refused("models", "compare", made / "good", seen.folder)
     few = write_corpus(tmp_path / "few", ARTICLES[-5:], lambda *_: "test")
+    assert "already been compared" in refused("models", "compare", made / "poor", few.folder)
     assert "fewer than 10" in run("models", "compare", made / "good", few.folder)
 
 
 @pytest.mark.parametrize("name", ["weights.safetensors", "model.json", "scores.json", "trained-on.txt"])
 def test_a_damaged_folder_is_refused_and_the_live_model_stays(refused, editor, made, tmp_path, models, name):
     copy = shutil.copytree(made / "good", tmp_path / "copy")
-    (copy / name).unlink() if name.endswith("txt") else (copy / name).write_bytes((copy / name).read_bytes()[:-9])
+    (copy / name).write_bytes((copy / name).read_bytes()[:-9])
     assert "Copy or train it again" in refused("models", "promote", copy, "--force")
     assert editor.summary()["model"] == models["eo"].id
 

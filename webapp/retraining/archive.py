@@ -67,9 +67,11 @@ def bundled_record(language_code: str) -> StoredModel | None:
 
 def _record(model: ModelFiles) -> StoredModel:
     manifest = model.manifest
-    if not model.trained_on:
-        raise model.damaged("it does not name the items that it was trained on")
-    settings = manifest.training | {"hidden_size": manifest.system.hidden_size, "faithful": manifest.system.faithful}
+    settings = manifest.training | {
+        "items": len(model.trained_on),
+        "hidden_size": manifest.system.hidden_size,
+        "faithful": manifest.system.faithful,
+    }
     return StoredModel(
         id=manifest.id, language=manifest.language, settings=msgspec.to_builtins(settings), scores=model.scores
     )

@@ -202,9 +202,11 @@ def _submit(order: Order, *, follow: bool) -> None:
     from webapp.retraining.workshop import Workshop
 
     services = open_services()
-    job = services.jobs.submit(order)
-    is_staffed = Workshop.last_posted(services.notes, services.settings.home).is_staffed
-    click.echo(f"Queued job {job.id}." + ("" if is_staffed else " It waits for `germo worker` or `germo serve`."))
+    workshop = Workshop.last_posted(services.notes, services.settings.home)
+    job = services.jobs.submit(order, workshop.corpora)
+    click.echo(
+        f"Queued job {job.id}." + ("" if workshop.is_staffed else " It waits for `germo worker` or `germo serve`.")
+    )
     if follow:
         _print_log(services, job.id, follow=True)
 

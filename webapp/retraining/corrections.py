@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 
 from sqlalchemy import select
 
@@ -16,7 +17,9 @@ from webapp.services import Services
 from webapp.tables import EditTexts, FinishedEdit, Revision
 
 
-def editors_sentences(services: Services, language: Language, corpus: Corpus, cap: int) -> Iterator[Article]:
+def editors_sentences(
+    services: Services, language: Language, corpus: Corpus, cap: int, until: datetime
+) -> Iterator[Article]:
     """Each editor's latest, at most `cap` and one for an item, so that nobody can teach the model alone."""
     held_out = {line.item for split in ("valid", "test") for line in corpus.lines(split)}
     count = corpus.origin.sentences if corpus.origin else 1
@@ -25,7 +28,7 @@ def editors_sentences(services: Services, language: Language, corpus: Corpus, ca
         select(edit.editor, edit.item, texts.edited, Revision.summary_id)
         .join(texts)
         .outerjoin(Revision, (Revision.draft_id == edit.key) & (Revision.number == texts.revision))
-        .where(edit.language == language.code, ~edit.withdrawn, ~edit.uploaded)
+        .where(edit.language == language.code, ~edit.withdrawn, ~edit.uploaded, edit.finished <= until)
         .order_by(edit.id.desc())
     )
     catalogue, taken, seen = Catalogue(services.store, None), Counter[str](), set()

@@ -56,10 +56,10 @@ class Lineups:
         lineup = self[language_code]
         if not lineup.promotion:
             raise InputError(f"No model has been promoted for {language_code!r}, so there is nothing to roll back.")
+        if promotion not in (None, lineup.promotion):
+            raise InputError(f"{lineup.live} has gone live since the page was opened, and nothing was changed.")
         with self.database.begin() as session:
-            session.execute(
-                update(Promotion).filter_by(id=promotion or lineup.promotion, undone=None).values(undone=now())
-            )
+            session.execute(update(Promotion).filter_by(id=lineup.promotion, undone=None).values(undone=now()))
             session.execute(delete(Trial).filter_by(language=language_code))
         return self[language_code].live
 

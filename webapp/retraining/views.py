@@ -36,7 +36,7 @@ def jobs(problem: str | None = None) -> str:
 @blueprint.post("/jobs")
 def submit() -> ResponseReturnValue:
     try:
-        job = services().jobs.submit(_order())
+        job = services().jobs.submit(_order(), _workshop().corpora)
     except InputError as error:
         return jobs(str(error)), 400
     return redirect(url_for(".job", job_id=job.id), 303)
@@ -113,8 +113,6 @@ def _order() -> Order:
         dumps = {name: form.getlist(name) for name in ("articles", "entities")}
         if not {each for names in dumps.values() for each in names} <= set(workshop.dumps):
             raise InputError(_("Choose from the list."))
-        if form.get("name") in workshop.corpora:
-            raise InputError(_("A corpus has this name already. Choose another."))
         plan = checked({name: form.get(name) for name in ("language", "size", "sentences")} | dumps, Plan)
         return checked(fields | {"plan": plan}, Build)
     if form.get("corpus") not in workshop.corpora:

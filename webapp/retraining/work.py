@@ -86,19 +86,21 @@ def _train(services: Services, job_id: int, order: Train, tell: Watcher) -> str:
     language, checkpoint = corpus.language(order.language), services.settings.home / CHECKPOINTS / f"job-{job_id}"
     with writing(checkpoint):
         checkpoint.parent.mkdir(exist_ok=True)
-    edits = list(editors_sentences(services, language, corpus, order.edits_each)) if order.edits else []
+    # Later edits would make each restart a new run, with no use for the checkpoint.
+    queued = services.jobs[job_id].created
+    edits = list(editors_sentences(services, language, corpus, order.edits_each, queued)) if order.edits else []
     model = train_model(corpus, language, order.recipe, edits=edits, checkpoint=checkpoint, watcher=tell)
     services.archive.add(model)
     tell(f"Trained {model.manifest.id}: {model.account}")
     try:
-        _compare(services, model, corpus, tell)
+        _compare(services, model, corpus, tell, order.recipe.device)
     except InputError as error:
         tell(f"It could not be compared with the live model. {error}")
     checkpoint.unlink(missing_ok=True)
     return model.manifest.id
 
 
-def _compare(services: Services, model: ModelFiles, corpus: Corpus, tell: Watcher) -> None:
+def _compare(services: Services, model: ModelFiles, corpus: Corpus, tell: Watcher, device: str = "auto") -> None:
     tell(Step(Stage.COMPARING))
     live = services.lineups.live_files(model.manifest.language)
-    tell(compare_and_keep(services.database, model, live, corpus).verdict)
+    tell(compare_and_keep(services.database, model, live, corpus, device).verdict)

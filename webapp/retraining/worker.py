@@ -67,12 +67,17 @@ class Worker:
             child.join(_GRACE_SECONDS)
             child.kill()
             child.join()
-        self._post(at_once=True)
+        ending: dict[str, object] = {"state": State.QUEUED, "log": logged(job.log, "Its worker was shut down.")}
         if outcome:
             state, log = State.FAILED if outcome.problem else State.DONE, logged(job.log, outcome.problem or "Done.")
-            self._jobs.report(job, lease=None, state=state, log=log, **outcome._asdict())
-        else:
-            self._jobs.report(job, lease=None, state=State.QUEUED, log=logged(job.log, "Its worker was shut down."))
+            ending = {"state": state, "log": log, **outcome._asdict()}
+        while True:
+            with suppress(DBAPIError):
+                self._post(at_once=True)
+                self._jobs.report(job, lease=None, **ending)
+                return
+            if self.stopping.wait(_TICK_SECONDS):
+                return
 
     def _follow(self, job: Job, events: "Connection") -> Outcome | None:
         """None if the job was taken away, or this worker is to stop."""
