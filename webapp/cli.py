@@ -19,7 +19,8 @@ from generator.commands.options import Commands, Defaults, json_option
 from generator.errors import InputError
 from webapp.opening import open_services
 from webapp.research.spreadsheets import read_rows
-from webapp.retraining.commands import jobs, models, worker
+from webapp.retraining.job_commands import jobs, worker
+from webapp.retraining.model_commands import models
 
 if TYPE_CHECKING:
     from generator.wikidata.api import Wikis

@@ -15,8 +15,8 @@ from generator.neural.engine import Engine
 from generator.neural.vocabulary import Vocabulary
 from generator.orders import Recipe
 from generator.progress import Stage, Watcher, counted, unwatched
-from generator.summary import Cause, Summary, Wording, outcome_or_cause, summary_of
-from generator.templating.slots import Brief
+from generator.summary import Summary, outcome_or_cause, summary_of
+from generator.templating.slots import Brief, Template
 from generator.thesis.examples import Scribe
 from generator.thesis.notation import Glossary, Notation
 from generator.trained import MAX_VALIDATION, Trained, require_enough, weighed
@@ -38,22 +38,21 @@ class ThesisModel:
 
     def summarise(self, items: Sequence[Facts]) -> list[Summary]:
         briefs = [outcome_or_cause(self.notation.brief, facts) for facts in items]
-        usable = [
-            (facts.item.id, brief) for facts, brief in zip(items, briefs, strict=True) if isinstance(brief, Brief)
+        usable = [(each.item.id, own) for each, own in zip(items, briefs, strict=True) if isinstance(own, Brief)]
+        written = (
+            [self.notation.realise(template, brief, item)] if template else []
+            for (item, brief), template in zip(usable, self._templates(usable), strict=True)
+        )
+        outcomes = (next(written) if isinstance(brief, Brief) else brief for brief in briefs)
+        return [
+            summary_of(facts, self.notation.language.code, self.id, outcome, may_invent=True)
+            for facts, outcome in zip(items, outcomes, strict=True)
         ]
+
+    def _templates(self, briefs: Sequence[tuple[str, Brief]]) -> list[Template]:
         if isinstance(self.engine, Memory):
-            templates = iter([[self.engine.recall(item, brief)] for item, brief in usable])
-        else:
-            templates = iter([[each.template for each in own[:1]] for own in self.engine.write([b for _, b in usable])])
-        summaries = []
-        for facts, brief in zip(items, briefs, strict=True):
-            outcome: list[Wording] | Cause = (
-                brief
-                if isinstance(brief, Cause)
-                else [self.notation.realise(each, brief, facts.item.id) for each in next(templates) if each]
-            )
-            summaries.append(summary_of(facts, self.notation.language.code, self.id, outcome, may_invent=True))
-        return summaries
+            return [self.engine.recall(item, brief) for item, brief in briefs]
+        return [found[0].template if found else () for found in self.engine.write([brief for _, brief in briefs])]
 
 
 def train(

@@ -1,5 +1,6 @@
 """What a job may be asked to do."""
 
+from pathlib import Path
 from typing import Annotated
 
 import msgspec
@@ -41,3 +42,8 @@ class Compare(_Order, frozen=True):
 
 
 Order = Build | Train | Compare
+
+
+def located(name: str) -> str:
+    """What is here is given by its path. Any other name is looked for in the worker's home."""
+    return str(Path(name).resolve()) if Path(name).exists() or "/" in name else name

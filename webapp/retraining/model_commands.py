@@ -1,8 +1,7 @@
-"""`germo worker`, `germo jobs` and `germo models`: the admin's pages as commands."""
+"""`germo models`."""
 
 from __future__ import annotations
 
-import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,94 +10,16 @@ import msgspec
 
 from generator.commands import options
 from generator.commands.terminal import table
-from generator.errors import InputError
 from generator.model_folder import ModelFiles
-from generator.orders import Plan, Recipe, checked
 from webapp.opening import open_services
-from webapp.retraining.orders import EDITS_EACH, Build, Order, Train
+from webapp.retraining.orders import located
 
 if TYPE_CHECKING:
     from generator.evaluation.comparison import Comparison
     from webapp.services import Services
 
-_job_argument = click.argument("job_id", type=int, metavar="JOB")
 _model_argument = click.argument("model", metavar="MODEL")
-_follow_option = click.option("--follow", is_flag=True, help="Print the log until the job ends.")
 _force_option = click.option("--force", is_flag=True, help="Even if it was not compared, or did worse.")
-
-
-@click.command()
-@click.option("--until-idle", is_flag=True, help="Stop when the queue is empty.")
-@click.option("--parent", type=int, hidden=True)
-def worker(until_idle: bool, parent: int | None) -> None:
-    """Run queued jobs. Any machine that reaches the database can."""
-    from generator.processes import end_with_parent
-    from webapp.retraining.worker import Worker
-
-    if parent:
-        end_with_parent(parent)
-    (own := Worker(open_services())).stop_on_signals()
-    own.run(until_idle=until_idle)
-
-
-@click.group()
-def jobs() -> None:
-    """Queue corpus builds and training runs for the worker, and watch them."""
-
-
-@jobs.command(cls=options.ListsFiles)
-@click.argument("name")
-@options.plan_options
-@_follow_option
-def build(name: str, follow: bool, **fields: Any) -> None:
-    """Build the corpus NAME in the worker's home."""
-    files = {key: tuple(map(_located, fields[key])) for key in ("articles", "entities")}
-    _submit(checked({"name": name, "plan": checked(fields | files, Plan)}, Build), follow=follow)
-
-
-@jobs.command()
-@click.argument("corpus")
-@options.language_option
-@options.recipe_options
-@click.option("--edits", is_flag=True, help="Learn from editors' finished first sentences too.")
-@click.option("--edits-each", type=int, default=EDITS_EACH, show_default=True, metavar="N", help="For one editor.")
-@_follow_option
-def train(corpus: str, language_code: str, follow: bool, **fields: Any) -> None:
-    """Train on CORPUS, a name in the worker's home or a folder, and compare the model with the live one."""
-    about = {"language": language_code, "corpus": _located(corpus), "recipe": checked(fields, Recipe)}
-    _submit(checked(fields | about, Train), follow=follow)
-
-
-@jobs.command("list")
-def list_jobs() -> None:
-    """The latest jobs."""
-    rows = (
-        (job.id, job.kind, job.language, job.state, f"{job.created:%Y-%m-%d %H:%M}", job.product)
-        for job in open_services().jobs.latest()
-    )
-    click.echo(table([("job", "kind", "language", "state", "queued", "made"), *rows], names=6))
-
-
-@jobs.command()
-@_job_argument
-@_follow_option
-def log(job_id: int, follow: bool) -> None:
-    """A job's log, with the loss of each epoch."""
-    _print_log(open_services(), job_id, follow=follow)
-
-
-@jobs.command()
-@_job_argument
-def cancel(job_id: int) -> None:
-    """Stop a job. Its checkpoint is kept."""
-    open_services().jobs.cancel(job_id)
-
-
-@jobs.command()
-@_job_argument
-def resume(job_id: int) -> None:
-    """Queue a cancelled or failed job again."""
-    open_services().jobs.resume(job_id)
 
 
 @click.group()
@@ -156,7 +77,7 @@ def compare(model: str, corpus: str, as_json: bool) -> None:
     services = open_services()
     candidate = services.archive.files(_identified(services, model))
     live, folder = services.lineups.live_files(candidate.manifest.language), services.settings.home / CORPORA
-    comparison = compare_and_keep(services.database, candidate, live, Corpus(folder / _located(corpus)))
+    comparison = compare_and_keep(services.database, candidate, live, Corpus(folder / located(corpus)))
     as_data = msgspec.to_builtins(comparison) | {"objections": comparison.objections}
     click.echo(msgspec.json.encode(as_data) if as_json else _side_by_side(comparison))
 
@@ -191,39 +112,6 @@ def trial(model: str, share: int, force: bool) -> None:
     elif services.lineups[code := services.archive.record(model).language].trial == model:
         services.lineups.end_trial(code)
     click.echo(f"{model} is on trial with {share}% of editors." if share else f"{model} is not on trial.")
-
-
-def _located(name: str) -> str:
-    """What is here is given by its path. Any other name is looked for in the worker's home."""
-    return str(Path(name).resolve()) if Path(name).exists() or "/" in name else name
-
-
-def _submit(order: Order, *, follow: bool) -> None:
-    from webapp.retraining.workshop import Workshop
-
-    services = open_services()
-    workshop = Workshop.last_posted(services.notes, services.settings.home)
-    job = services.jobs.submit(order, workshop.corpora)
-    click.echo(
-        f"Queued job {job.id}." + ("" if workshop.is_staffed else " It waits for `germo worker` or `germo serve`.")
-    )
-    if follow:
-        _print_log(services, job.id, follow=True)
-
-
-def _print_log(services: Services, job_id: int, *, follow: bool) -> None:
-    printed: set[str] = set()
-    while True:
-        job = services.jobs[job_id]
-        for line in job.log.splitlines():
-            if line not in printed:
-                click.echo(line)
-        printed = set(job.log.splitlines())
-        if not follow or job.state not in ("queued", "running"):
-            break
-        time.sleep(0.5)
-    if follow and job.state != "done":
-        raise InputError(job.problem or f"Job {job_id} was cancelled.")
 
 
 def _identified(services: Services, model: str) -> str:
