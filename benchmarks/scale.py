@@ -7,7 +7,7 @@ from benchmarks.wiki import write_wiki
 
 # Wikidata's dump as JSON is taken to be 120 million entities of 13 kB.
 _REAL_DUMP_BYTES = 1.6e12
-_ENTITIES, _ARTICLES, _EXAMPLES = 200_000, 1000, 300_000
+_ENTITIES, _ARTICLES, _EXAMPLES = 120_000, 600, 300_000
 
 
 def time_dump(bench: Bench, home: Path) -> None:

@@ -75,7 +75,8 @@ class Dictionary(msgspec.Struct, frozen=True):
         return cls(
             {name: round(mentioned[name] / count, 4) for name, count in sorted(predicates.items()) if count >= least},
             frozenset(name for name, count in objects.items() if count >= least),
-            math.floor(min(sizes) + 0.25 * deviation),
+            # Chapter 6, and so its baselines, takes only the upper bound (6.2).
+            math.floor(min(sizes) + 0.25 * deviation) if system.placeholders in ("property-type", "copy") else 1,
             max(1, math.floor(fmean(sizes) + reach * deviation)),
         )
 
