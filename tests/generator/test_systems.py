@@ -172,7 +172,9 @@ def test_dates_and_numbers_become_triples_and_strings_do_not():
     ]
 
 
-@pytest.mark.parametrize(("name", "bounds"), [("triples2gru-ids", (3, 12)), ("triples2gru", (1, 12)), ("pointer-generator", (3, 14))])
+@pytest.mark.parametrize(
+    ("name", "bounds"), [("triples2gru-ids", (3, 12)), ("triples2gru", (1, 12)), ("pointer-generator", (3, 14))]
+)
 def test_the_bounds_on_the_number_of_triples(name, bounds):
     """Sizes of 2 and 10 have a mean of 6 and a deviation of 4."""
     said, unsaid = Triple("P2", "Q1", "P2", "Q1"), [Triple("P1", f"Q{each}", "P1", f"Q{each}") for each in range(2, 40)]

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generator.neural.folder import save_model
+from generator.model_folder import ModelFiles
+from generator.systems import System
 from tests.webapp.conftest import Editor, follow_link
 from webapp.studies import taking
 from webapp.studies.assignment import assign
@@ -112,8 +113,9 @@ def test_signing_in_keeps_the_participation_that_got_further(app, create, run, e
 
 
 def test_two_models_can_be_compared(app, create, exported, home, models):
-    other = replace(models["eo"], edges=list(models["eo"].edges)[::-1])
-    mine = save_model(other, home / "models" / "mine", training={}, scores={}, trained_on=[])
+    other = replace(models["eo"], engine=models["eo"].engine.rewarding(wanted=3.0))
+    (files := ModelFiles.of(other.pack(), "eo", System(), {}, [])).write(home / "models" / "mine")
+    mine = files.manifest.id
     created = create(conditions=["active", "mine"], items="Q615")
     for participant in (Participant(app, created) for _ in range(2)):
         participant.join()
