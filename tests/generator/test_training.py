@@ -175,7 +175,7 @@ def test_mixed_precision_and_rare_checks_as_on_a_gpu_change_no_sentence(corpus, 
     monkeypatch.setattr(fitting, "MIXED_PRECISION", {"cpu"})
     monkeypatch.setitem(search.STEPS_BETWEEN_CHECKS, "cpu", 6)
     test_it_learns_the_wording_and_drops_what_no_fact_says(corpus, "cpu")
-    assert train_model(corpus, EO, Recipe(system="pointer-generator", epochs=1)).scores["perplexity"] < 100
+    assert train_model(corpus, EO, Recipe(system="triples2gru", epochs=1)).scores["perplexity"] < 100
 
 
 def test_a_large_output_layer_is_estimated_closely():

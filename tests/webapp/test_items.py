@@ -94,7 +94,7 @@ def test_importing_again_updates(editor, load):
 
 def test_a_broken_file_imports_nothing(refused, tmp_path):
     (tmp_path / "cut.json").write_bytes(as_dump([poet(f"Q{number}") for number in range(71000, 71600)])[:-50])
-    assert "cut.json, line 601" in refused("import", tmp_path / "cut.json")
+    assert "ends within line 601" in refused("import", tmp_path / "cut.json")
     assert "No item Q71000" in refused("generate", "--lang", "eo", "Q71000")
 
 
