@@ -51,13 +51,16 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 def _start_job_worker(arbiter: object) -> None:
     """It ends by itself with the server, and puts any job that it is running back in the queue."""
+    command = [sys.executable, "-P", "-m", "webapp", "worker", "--parent", str(os.getpid())]
 
-    def keep_one_running() -> None:
+    def keep_one_running(worker: "subprocess.Popen[bytes]") -> None:
         while True:
-            subprocess.run([sys.executable, "-P", "-m", "webapp", "worker", "--parent", str(os.getpid())], check=False)
+            worker.wait()
             time.sleep(_RESTART_SECONDS)
+            worker = subprocess.Popen(command)
 
-    threading.Thread(target=keep_one_running, daemon=True).start()
+    # The first is started here, so that no web worker is forked in the middle of it.
+    threading.Thread(target=keep_one_running, args=[subprocess.Popen(command)], daemon=True).start()
 
 
 def _check_address(bind: str) -> None:
