@@ -1,10 +1,11 @@
-"""Writing a folder whole or not at all."""
+"""Writing a file or a folder whole or not at all."""
 
 import errno
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from generator.errors import InputError
@@ -20,6 +21,21 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         mend = _MENDS.get(error.errno or 0, "Check the path and its permissions")
         raise InputError(f"{path}: cannot be written ({error.strerror or error}). {mend}, then try again.") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` if the block succeeds."""
+    scratch = beside(path, "partial")
+    with writing(path):
+        try:
+            yield scratch
+            with scratch.open("rb") as written:
+                os.fsync(written.fileno())
+            scratch.replace(path.resolve())
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
 
 
 def beside(folder: Path, purpose: str) -> Path:

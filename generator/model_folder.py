@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
-from generator.errors import InputError
+from generator.errors import UNDECODABLE, InputError
 from generator.folders import check_replaceable, staged
 from generator.systems import System
 
@@ -61,7 +61,12 @@ class ModelFiles:
     ) -> Self:
         files, items = dict(parts), sorted(items)
         manifest = Manifest(
-            FORMAT, cls("", files)._identity(language_code, system), language_code, system, dict(training), len(items)
+            FORMAT,
+            _identity(map(files.__getitem__, _deciding(system)), language_code),
+            language_code,
+            system,
+            dict(training),
+            len(items),
         )
         files |= {_MANIFEST: _pretty(manifest), _TRAINED_ON: "".join(f"{item}\n" for item in items).encode()}
         return cls(manifest.id, files)
@@ -89,7 +94,7 @@ class ModelFiles:
         if (version := self.decoded(_MANIFEST, _Versioned).format) not in range(1, FORMAT + 1):
             raise InputError(f"{self.place}: the model has format {version}, and this Germo reads up to {FORMAT}.")
         manifest = self.decoded(_MANIFEST, Manifest)
-        if self._identity(manifest.language, manifest.system) != manifest.id:
+        if _identity(map(self._file, _deciding(manifest.system)), manifest.language) != manifest.id:
             raise self.damaged("its files do not match its id")
         return manifest
 
@@ -117,16 +122,12 @@ class ModelFiles:
     def decoded(self, name: str, kind: type[_Content]) -> _Content:
         try:
             return msgspec.json.decode(self._file(name), type=kind)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except UNDECODABLE as error:
             raise self.damaged(error) from error
 
     def damaged(self, cause: object) -> InputError:
         reason = str(cause).splitlines()[0]
         return InputError(f"{self.place}: the model is damaged ({reason}). Copy or train it again.")
-
-    def _identity(self, language_code: str, system: System) -> str:
-        names = _OF_A_NETWORK if system.method == "network" else (WEIGHTS, LEXICON, SENTENCES)
-        return f"{language_code}-{hashlib.sha256(b''.join(map(self._file, names))).hexdigest()[:8]}"
 
     def _file(self, name: str) -> bytes:
         if name not in self.files:
@@ -135,12 +136,20 @@ class ModelFiles:
 
 
 def bundled_model(language_code: str) -> ModelFiles | None:
-    is_bundled = language_code in (each.name for each in BUNDLED_MODELS.iterdir() if each.is_dir())
+    is_bundled = language_code in (each.name for each in BUNDLED_MODELS.glob("*/"))
     return ModelFiles.read(BUNDLED_MODELS / language_code) if is_bundled else None
 
 
 def check_destination(folder: Path) -> None:
     check_replaceable(folder, _FILES, "model")
+
+
+def _deciding(system: System) -> tuple[str, ...]:
+    return _OF_A_NETWORK if system.method == "network" else (WEIGHTS, LEXICON, SENTENCES)
+
+
+def _identity(contents: Iterable[bytes], language_code: str) -> str:
+    return f"{language_code}-{hashlib.sha256(b''.join(contents)).hexdigest()[:8]}"
 
 
 def _pretty(content: object) -> bytes:

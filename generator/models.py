@@ -19,15 +19,18 @@ MAX_SCORED = 2000
 
 
 def load_model(stored: Path | ModelFiles, language_code: str, device: str = "auto") -> Generator:
-    from generator.neural.model import Model
-    from generator.thesis.model import ThesisModel
-
     files = ModelFiles.read(stored) if isinstance(stored, Path) else stored
     if files.manifest.system.notation == "plan":
         raise InputError(f"{files.place}: the model writes about WebNLG's triples. Use `germo webnlg generate`.")
     if files.manifest.language != language_code:
         raise InputError(f"{files.place}: the model writes {files.manifest.language!r}, not {language_code!r}.")
-    return (Model if files.manifest.system.notation == "roles" else ThesisModel).unpack(files, device)
+    if files.manifest.system.notation == "roles":
+        from generator.neural.model import Model
+
+        return Model.unpack(files, device)
+    from generator.thesis.model import ThesisModel
+
+    return ThesisModel.unpack(files, device)
 
 
 def train_model(
@@ -50,6 +53,7 @@ def train_model(
     started = time.monotonic()
     watcher(Step(Stage.LOADING))
     articles, held_out = corpus.split("train").without(edited), corpus.split("valid")
+    test = corpus.split("test", may_be_empty=True)
     train = training.train if system.notation == "roles" else thesis.train
     trained = train(articles, held_out, language, recipe, edits=edits, checkpoint=checkpoint, watcher=watcher)
     record = msgspec.to_builtins(recipe) | {"corpus": corpus.folder.resolve().name, "corpus_digest": corpus.digest}
@@ -60,7 +64,7 @@ def train_model(
     watcher(Step(Stage.SCORING))
     sample = held_out[:MAX_SCORED]
     texts = [summary.text for summary in trained.model.summarise([article.facts for article in sample])]
-    on_test = trained.perplexity_on(corpus.split("test", may_be_empty=True)[:MAX_SCORED])
+    on_test = trained.perplexity_on(test[:MAX_SCORED])
     figures = {"perplexity": trained.perplexity, "test_perplexity": on_test, "seconds": time.monotonic() - started}
     scores = {name: round(value, 3) for name, value in figures.items() if value}
     return files.scored(scores | {"valid": report(Judge(corpus.source, language)(sample, texts))})

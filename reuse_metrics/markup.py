@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
-import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, Node, Tag, Template, Wikilink
+
+from reuse_metrics.parsing import parse_wikitext
 
 _HIDDEN_NAMESPACES = {"category", "file", "image", "kategorio", "dosiero", "تصنيف", "ملف", "صورة"}
 _HIDDEN_TAGS = {"ref", "references", "gallery", "table"}
@@ -22,7 +23,7 @@ _ARTICLE_BEFORE_DATE = re.compile(r"\bla +(?=\{\{ *daton *\|)", re.IGNORECASE)
 
 
 def strip_markup(wikitext: str) -> str:
-    return _prose(mwparserfromhell.parse(_ARTICLE_BEFORE_DATE.sub("", wikitext))).strip()
+    return _prose(parse_wikitext(_ARTICLE_BEFORE_DATE.sub("", wikitext))).strip()
 
 
 def _prose(wikicode: Any) -> str:

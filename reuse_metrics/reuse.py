@@ -1,13 +1,12 @@
 """The reuse score, its three categories, and the tiles marked in the texts."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from reuse_metrics.tiling import Tile, tile
-from reuse_metrics.tokens import locate, shown_text, tokenize
+from reuse_metrics.tokens import composed, locate, shown_text, tokenize
 
 # Raise this whenever the same two texts would score differently: it is stored with each score.
 METHOD_VERSION = 1
@@ -59,7 +58,7 @@ def mark(generated: str, edited: str, reuse: Reuse) -> tuple[list[Passage], list
     """Both texts as they were compared, cut at the edges of the tiles."""
     numbered = list(enumerate(reuse.tiles))
     return (
-        _cut(unicodedata.normalize("NFC", generated), ((t.generated, t.length, n) for n, t in numbered)),
+        _cut(composed(generated), ((t.generated, t.length, n) for n, t in numbered)),
         _cut(_as_read(edited, generated), ((t.edited, t.length, n) for n, t in numbered)),
     )
 
@@ -68,7 +67,7 @@ def _as_read(edited: str, generated: str) -> str:
     # A name may look like markup ("*NSYNC"). Where the sentence stands untouched, it is not markup.
     before, sentence, after = edited.partition(generated)
     if sentence and shown_text(sentence) != sentence:
-        return f"{shown_text(before)} {unicodedata.normalize('NFC', sentence)} {shown_text(after)}".strip()
+        return f"{shown_text(before)} {composed(sentence)} {shown_text(after)}".strip()
     return shown_text(edited)
 
 

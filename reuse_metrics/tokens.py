@@ -8,11 +8,19 @@ _IGNORED = "\u064b-\u065f\u0670\u0640\u061c\u00ad\u200b-\u200f\u202a-\u202e\u206
 _IGNORED_RUN = re.compile(f"[{_IGNORED}]+")
 _TOKEN = re.compile(rf"[^\W\u0640][\w{_IGNORED}]*|[^\w\s{_IGNORED}]")
 _MARKUP = re.compile(r"\[\[|\[(?:https?:)?//|\{[{|]|''|<[\w!/]|&#?\w+;|^[=*#:;]", re.MULTILINE)
+_LONG_RUN_OF_MARKS = re.compile(r"([^\w\s]{200})")
+
+
+def composed(text: str) -> str:
+    """NFC. That sorts a run of combining marks in quadratic time, so a run that no script has is taken in parts."""
+    if len(text) < 2000:
+        return unicodedata.normalize("NFC", text)
+    return "".join(unicodedata.normalize("NFC", part) for part in _LONG_RUN_OF_MARKS.split(text))
 
 
 def tokenize(text: str) -> list[str]:
     """Runs of letters and digits, and single other marks, in the form in which they are compared."""
-    tokens = _TOKEN.findall(unicodedata.normalize("NFC", text))
+    tokens = _TOKEN.findall(composed(text))
     return without_marks(" ".join(tokens)).casefold().split()
 
 
@@ -33,4 +41,4 @@ def shown_text(wikitext: str) -> str:
         from reuse_metrics.markup import strip_markup
 
         wikitext = strip_markup(wikitext)
-    return unicodedata.normalize("NFC", wikitext)
+    return composed(wikitext)

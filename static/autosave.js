@@ -2,6 +2,8 @@
 import { backups, discard, keep } from "./backups.js";
 
 const DELAY = 1500;
+// Every revision is stored whole, so a long text is sent less often. The browser has each keystroke all the same.
+const CHARACTERS_A_SECOND = 3000;
 const RETRY_DELAY = 2500;
 const TIMEOUT = 15000;
 
@@ -92,7 +94,7 @@ async function saveAll() {
       return;
     }
     acknowledge(answer, typed);
-    if (fields.text.value !== savedText) return schedule(DELAY);
+    if (fields.text.value !== savedText) return schedule();
   }
 }
 
@@ -106,7 +108,7 @@ export function save() {
 
 export const hasUnansweredWrite = () => Boolean(unanswered);
 
-function schedule(delay) {
+function schedule(delay = Math.max(DELAY, (1000 * fields.text.value.length) / CHARACTERS_A_SECOND)) {
   // Not put off by further typing, so that steady typing is saved too.
   timer ??= setTimeout(save, delay);
 }
@@ -114,7 +116,7 @@ function schedule(delay) {
 export function changed() {
   backUp();
   if (conflict.hidden && !unanswered) status.textContent = fields.text.value.trim() ? status.dataset.saving : "";
-  schedule(DELAY);
+  schedule();
 }
 
 async function resolveConflict({ target }) {

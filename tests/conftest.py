@@ -1,5 +1,7 @@
 import os
+import zlib
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,15 +12,37 @@ from generator.model_folder import BUNDLED_MODELS
 from generator.models import load_model
 from generator.neural.device import use_threads
 from tests.services import mediawiki
+from tests.services.databases import KINDS, SERVERS
 from tests.services.wikimedia import CLIENT, Wikimedia
 from tests.wikibase import WORLD
 from webapp.cli import germo
+from webapp.database import open_database
 
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 use_threads(1)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-database", action="store_true", help="Run the slow tests on all three databases too.")
+
+
+def pytest_generate_tests(metafunc):
+    """The app's tests run on all three databases. A slow one runs on one of them, drawn by its name."""
+    test, folder = metafunc.definition, metafunc.definition.path.parent.name
+    is_of_the_app = folder in ("webapp", "browser")
+    if only := test.get_closest_marker("databases"):
+        kinds = only.args
+    elif metafunc.config.getoption("--every-database"):
+        kinds = KINDS if is_of_the_app or {"run", "refused"} & set(metafunc.fixturenames) else ()
+    elif folder == "browser" or test.get_closest_marker("slow"):
+        kinds = [KINDS[zlib.crc32(test.name.encode()) % len(KINDS)]]
+    else:
+        kinds = KINDS if is_of_the_app else ()
+    if kinds:
+        metafunc.parametrize("database", kinds, indirect=True)
 
 
 def require(present, what):
@@ -46,6 +70,33 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("GERMO_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def servers():
+    """A database server by its kind, started when it is first asked for, with one migrated database."""
+    with ExitStack() as stack:
+
+        @cache
+        def servers(kind):
+            require(SERVERS[kind].is_installed(), f"Debian's {kind} server")
+            server = stack.enter_context(SERVERS[kind].serving())
+            server.url = server.new_database()
+            open_database(server.url)
+            return server
+
+        yield servers
+
+
+@pytest.fixture(autouse=True)
+def database(request, home, servers, monkeypatch):
+    """The server that the test's Germo uses, or None for SQLite."""
+    if (kind := getattr(request, "param", "sqlite")) == "sqlite":
+        return None
+    server = servers(kind)
+    server.empty(server.url)
+    monkeypatch.setenv("GERMO_DATABASE_URL", server.url)
+    return server
 
 
 def germo_output(*arguments, stdin=None):

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 import msgspec
@@ -18,9 +18,11 @@ from generator import cli as generator_cli
 from generator.commands.options import Commands, Defaults, json_option
 from generator.errors import InputError
 from webapp.opening import open_services
+from webapp.outage import OutageError
 from webapp.research.spreadsheets import read_rows
 from webapp.retraining.job_commands import jobs, worker
 from webapp.retraining.model_commands import models
+from webapp.site_commands import backup, doctor, restore, serve
 
 if TYPE_CHECKING:
     from generator.wikidata.api import Wikis
@@ -58,33 +60,23 @@ def _wikis(language_code: str) -> Wikis:
     return Settings.from_environment().wikis(language_code)
 
 
-@click.group(cls=Commands, commands=[*generator_cli.commands.commands.values(), jobs, models, worker])
+class _SiteCommands(Commands):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OutageError as error:
+            raise click.ClickException(f"The database failed ({error}). `germo doctor` checks it.") from error
+
+
+@click.group(
+    cls=_SiteCommands,
+    commands=[*generator_cli.commands.commands.values(), backup, doctor, jobs, models, restore, serve, worker],
+)
 @click.version_option(package_name="germo")
 @click.pass_context
 def germo(context: click.Context) -> None:
     """First sentences for Wikipedia from Wikidata, and a measure of how much editors keep."""
     context.obj = Defaults(_catalogue, lambda code: open_services().lineups.live_files(code), _wikis)
-
-
-@germo.command()
-@click.option("--bind", default="127.0.0.1:8000", show_default=True, metavar="HOST:PORT")
-@click.option("--workers", type=click.IntRange(min=1), default=2, show_default=True, metavar="N")
-@click.option("--no-job-worker", is_flag=True, help="Leave jobs to a `germo worker` that runs elsewhere.")
-def serve(bind: str, workers: int, no_job_worker: bool) -> None:
-    """Migrate the database and serve the site."""
-    from webapp.accounts.roles import first_admin_link
-    from webapp.app import create_app
-    from webapp.server import Server
-    from webapp.settings import Settings
-
-    app = create_app(Settings.from_environment())
-    server, database = Server(app, bind, workers, runs_jobs=not no_job_worker), app.extensions["germo"].database
-    # Anything but a terminal may be a log.
-    if sys.stdout.isatty() and (link := first_admin_link(database)):
-        click.echo(f"Sign in as the admin within an hour: http://{bind}{link}")
-    # A connection must not cross the fork.
-    database.kw["bind"].dispose()
-    server.run()
 
 
 @germo.command("import")
@@ -161,7 +153,7 @@ _wikimedia_option = click.option("--wikimedia", is_flag=True, help="NAME is a Wi
 @click.argument("name")
 @click.option("--role", type=click.Choice(["researcher", "admin"]), default="researcher", show_default=True)
 @_wikimedia_option
-@click.option("--url", default="http://127.0.0.1:8000", show_default=True, help="The site's address, for the link.")
+@click.option("--url", envvar="GERMO_URL", default="http://127.0.0.1:8000", help="For the link. By default GERMO_URL.")
 @click.option("--token", "wants_token", is_flag=True, help="Print a new API token in place of a link.")
 def grant(name: str, role: str, wikimedia: bool, url: str, wants_token: bool) -> None:
     """Give someone a role, and print a link that signs them in once within an hour. Run it again for a new link."""

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session, sessionmaker
 
+from webapp.database import Database
 from webapp.tables import Note, now
 
 
 @dataclass(frozen=True)
 class Notes:
-    database: sessionmaker[Session]
+    database: Database
 
     def read(self, name: str) -> tuple[bytes | None, bool]:
         """The content, and whether it still holds."""

@@ -6,7 +6,15 @@ import msgspec
 from flask import Response, request
 from werkzeug.exceptions import BadRequest
 
+from generator.errors import UNDECODABLE
+
 _Body = TypeVar("_Body")
+
+
+class Refusal(msgspec.Struct, omit_defaults=True):
+    error: str
+    # With a 409, the draft's last revision.
+    revision: int | None = None
 
 
 def as_json(content: object, status: int = 200) -> Response:
@@ -16,5 +24,5 @@ def as_json(content: object, status: int = 200) -> Response:
 def json_body(shape: type[_Body]) -> _Body:
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except UNDECODABLE as error:
         raise BadRequest(f"The request's JSON is not usable: {error}.") from error

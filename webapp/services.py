@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from typing import Self, cast
 
 from flask import current_app
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.wikidata.api import Api
 from generator.wikidata.client import Wikidata
-from webapp.database import open_database
+from webapp.database import Database, open_database
 from webapp.items.generators import Generators
 from webapp.items.live import LiveWikidata
 from webapp.items.store import Store
 from webapp.items.suggestions import Suggestions
+from webapp.limits import Limits
 from webapp.notes import Notes
 from webapp.retraining.archive import Archive
 from webapp.retraining.jobs import Jobs
@@ -23,7 +23,7 @@ from webapp.settings import Settings
 @dataclass(frozen=True)
 class Services:
     settings: Settings
-    database: sessionmaker[Session]
+    database: Database
     store: Store
     generators: Generators
     suggestions: Suggestions
@@ -32,23 +32,25 @@ class Services:
     archive: Archive
     lineups: Lineups
     jobs: Jobs
+    limits: Limits
 
     @classmethod
     def open(cls, settings: Settings) -> Self:
-        database = sessionmaker(open_database(settings), expire_on_commit=False)
+        database = open_database(settings.database)
         store, notes, archive, contact = Store(database), Notes(database), Archive(database), settings.contact
         lineups = Lineups(database, archive)
         return cls(
             settings=settings,
             database=database,
             store=store,
-            generators=Generators(lineups, settings.home / "models"),
+            generators=Generators(lineups, settings.home / "models", settings.device),
             suggestions=Suggestions(settings, store, notes),
             live=LiveWikidata(Wikidata(Api(settings.wikidata_url, contact)), notes) if contact else None,
             notes=notes,
             archive=archive,
             lineups=lineups,
             jobs=Jobs(database),
+            limits=Limits(database, settings.rate_limits),
         )
 
 

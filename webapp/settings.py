@@ -1,22 +1,25 @@
 """Settings, read from the environment and checked once."""
 
+import fcntl
 import os
 import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Self
 from urllib.parse import urlencode
 
-from filelock import FileLock
-
 from generator.errors import InputError
+from generator.folders import writing
 from generator.home import home as home_in
 from generator.languages import language_codes
 from generator.wikidata.api import Wikis
 
 _WIKIDATA = "https://www.wikidata.org/w/api.php"
+_ORIGIN = r"https?://(?:[\w.-]+|\[[0-9a-fA-F:]+\])(?::[0-9]{1,5})?"
+SECRET_KEY_FILE = "secret-key"
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,14 @@ class Settings:
     """An address that is None is a service that is off."""
 
     home: Path
-    database_url: str = field(repr=False)
+    database: str | Path = field(repr=False)
     given_secret_key: str | None = field(repr=False)
+    # Where visitors find the site, and how many proxies stand between.
+    url: str | None
+    proxies: int
+    # What every rate and quota is multiplied by. 0 lifts them.
+    rate_limits: int
+    device: str
     # Without a contact, Germo makes no request to any of the addresses below.
     contact: str | None
     wikidata_url: str
@@ -49,9 +58,17 @@ class Settings:
         home = home_in(environment).resolve()
         try:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            (home / "setup.lock").touch()
         except OSError as error:
-            raise InputError(f"GERMO_HOME: {home} cannot be written ({error.strerror}).") from error
+            raise InputError(f"GERMO_HOME: {home} cannot be made ({error.strerror}).") from error
+
+        def number(name: str, default: int) -> int:
+            if not re.fullmatch(r"[0-9]{1,4}", given := setting(name) or str(default)):
+                raise InputError(f"GERMO_{name} is a whole number, such as {default}, and not {given[:20]!r}.")
+            return int(given)
+
+        url = setting("URL")
+        if url and not re.fullmatch(rf"{_ORIGIN}/?", url, re.ASCII):
+            raise InputError("GERMO_URL is not an address like https://germo.example.org, with no path.")
 
         def address(name: str, default: str) -> str | None:
             # Someone who points Germo at another Wikibase does not mean Wikimedia's other services to go with it.
@@ -75,16 +92,18 @@ class Settings:
             raise InputError("OAuth needs all of GERMO_CONTACT, GERMO_OAUTH_URL, GERMO_OAUTH_CLIENT_ID and _SECRET.")
         return cls(
             home=home,
-            database_url=setting("DATABASE_URL") or f"sqlite:///{home / 'germo.sqlite3'}",
+            database=setting("DATABASE_URL") or home / "germo.sqlite3",
             given_secret_key=setting("SECRET_KEY"),
+            url=url and url.rstrip("/").lower(),
+            proxies=number("PROXIES", 0),
+            rate_limits=number("RATE_LIMITS", 1),
+            device=setting("DEVICE") or "cpu",
             contact=contact,
             wikidata_url=address("WIKIDATA_URL", _WIKIDATA) or _WIKIDATA,
             query_url=address("QUERY_URL", "https://query.wikidata.org/sparql") if contact else None,
             commons_url=address("COMMONS_URL", "https://commons.wikimedia.org/w/api.php") if contact else None,
             wikipedia_urls={
-                code: address(
-                    f"WIKIPEDIA_{code.upper().replace('-', '_')}_URL", f"https://{code}.wikipedia.org/w/api.php"
-                )
+                code: address(wikipedia_setting(code), f"https://{code}.wikipedia.org/w/api.php")
                 for code in language_codes()
             },
             oauth=oauth,
@@ -95,20 +114,23 @@ class Settings:
             raise InputError("Without GERMO_CONTACT, Germo asks no wiki. Set it, or give --articles and --entities.")
         return Wikis(self.contact, self.wikipedia_urls[language_code], self.wikidata_url)
 
-    def lock(self, name: str = "setup") -> FileLock:
-        """For what only one of the workers may do at a time."""
-        return FileLock(self.home / f"{name}.lock")
-
     def secret_key(self) -> str:
         """The given key, or one that is made on first use and kept."""
         if self.given_secret_key:
             return self.given_secret_key
-        path = self.home / "secret-key"
-        with self.lock():
-            path.touch(mode=0o600)
-            if not path.read_text():
-                path.write_text(secrets.token_hex(32))
+        path = self.home / SECRET_KEY_FILE
+        with writing(path), open(path, "a+", opener=partial(os.open, mode=0o600)) as file:
+            # Of several workers that start at once, one makes it.
+            fcntl.flock(file, fcntl.LOCK_EX)
+            if not path.stat().st_size:
+                file.write(secrets.token_hex(32))
+                file.flush()
+                os.fsync(file.fileno())
             return path.read_text()
+
+
+def wikipedia_setting(language_code: str) -> str:
+    return f"WIKIPEDIA_{language_code.upper().replace('-', '_')}_URL"
 
 
 def page_url(api_url: str, title: str, **query: str | int) -> str:
@@ -117,8 +139,7 @@ def page_url(api_url: str, title: str, **query: str | int) -> str:
 
 
 def _checked(name: str, url: str, example: str) -> str:
-    if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~-]*)?", url, re.ASCII) or example.endswith(
-        "api.php"
-    ) != url.endswith("/api.php"):
+    is_address = re.fullmatch(rf"{_ORIGIN}(/[\w./~-]*)?", url, re.ASCII)
+    if not is_address or example.endswith("api.php") != url.endswith("/api.php"):
         raise InputError(f"GERMO_{name} is not an address like {example}.")
     return url.rstrip("/")

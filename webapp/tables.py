@@ -3,23 +3,14 @@
 from datetime import UTC, datetime
 from typing import Any, ClassVar
 
-from sqlalchemy import (
-    JSON,
-    BigInteger,
-    Double,
-    ForeignKey,
-    Index,
-    LargeBinary,
-    MetaData,
-    String,
-    Text,
-    UniqueConstraint,
-)
+from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
-_ENTITY_ID, _LANGUAGE, _DIGEST, _MODEL_ID = String(24), String(24), String(32), String(64)
+from webapp.database.columns import BYTES, MOMENT, TEXT, PackedJson, short_text, sorted_text
+
+MAX_CODE_LENGTH, MAX_FATES_LENGTH = 24, 400
+_ENTITY_ID, _LANGUAGE, _DIGEST, _MODEL_ID = short_text(24), short_text(MAX_CODE_LENGTH), short_text(32), short_text(64)
 TALLIED_BY = ("month", "language", "model", "topic", "study", "category", "band")
-_MEGABYTES_16 = 2**24 - 1
 
 
 def now() -> datetime:
@@ -36,7 +27,12 @@ class Base(DeclarativeBase):
             "pk": "pk_%(table_name)s",
         }
     )
-    type_annotation_map: ClassVar[dict[Any, Any]] = {bytes: LargeBinary(_MEGABYTES_16), list[dict[str, int]]: JSON}
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        str: TEXT,
+        datetime: MOMENT,
+        bytes: BYTES,
+        list[dict[str, int]]: JSON,
+    }
 
 
 class StoredEntity(Base):
@@ -47,13 +43,13 @@ class StoredEntity(Base):
 
     id: Mapped[str] = mapped_column(_ENTITY_ID, primary_key=True)
     # Null if Wikidata said that there is no such entity.
-    document: Mapped[bytes | None]
+    document: Mapped[bytes | None] = mapped_column(PackedJson)
     # Null for a corpus's fragment, which any live copy should replace.
     fetched: Mapped[datetime | None]
     # For suggesting work: a kind, the number of sitelinks, and their sites with a space around each.
-    kind: Mapped[str | None] = mapped_column(String(16))
+    kind: Mapped[str | None] = mapped_column(short_text(16))
     coverage: Mapped[int] = mapped_column(default=0)
-    sites: Mapped[str] = mapped_column(Text, default="")
+    sites: Mapped[str] = mapped_column(default="")
 
 
 class Merge(Base):
@@ -70,8 +66,8 @@ class Label(Base):
 
     entity: Mapped[str] = mapped_column(_ENTITY_ID, primary_key=True)
     language: Mapped[str] = mapped_column(_LANGUAGE, primary_key=True)
-    text: Mapped[str] = mapped_column(Text)
-    search_key: Mapped[str] = mapped_column(String(100), index=True)
+    text: Mapped[str]
+    search_key: Mapped[str] = mapped_column(sorted_text(100), index=True)
 
 
 class Note(Base):
@@ -79,7 +75,7 @@ class Note(Base):
 
     __tablename__ = "notes"
 
-    name: Mapped[str] = mapped_column(String(64), primary_key=True)
+    name: Mapped[str] = mapped_column(short_text(64), primary_key=True)
     content: Mapped[bytes]
     until: Mapped[datetime]
 
@@ -93,10 +89,10 @@ class StoredSummary(Base):
     item: Mapped[str] = mapped_column(_ENTITY_ID)
     language: Mapped[str] = mapped_column(_LANGUAGE)
     model: Mapped[str] = mapped_column(_MODEL_ID)
-    topic: Mapped[str] = mapped_column(String(16))
+    topic: Mapped[str] = mapped_column(short_text(16))
     # Why the generator declined, if it did.
-    cause: Mapped[str | None] = mapped_column(String(32))
-    title: Mapped[str] = mapped_column(Text)
+    cause: Mapped[str | None] = mapped_column(short_text(32))
+    title: Mapped[str]
     content: Mapped[bytes]
     sheet: Mapped[bytes] = mapped_column(deferred=True)
     last_shown: Mapped[datetime] = mapped_column(index=True)
@@ -121,13 +117,13 @@ class Revision(Base):
     # An editor who unticks a fact or types a name gets a new summary, so it can change within a draft.
     summary_id: Mapped[str] = mapped_column(ForeignKey("summaries.id"), index=True)
     saved: Mapped[datetime] = mapped_column(default=now)
-    text: Mapped[str] = mapped_column(Text)
+    text: Mapped[str]
     finished: Mapped[bool]
     # Which of the summary's wordings the editor took, if any. Reuse is then measured against it, else the first.
     wording: Mapped[int | None]
     # Null when there was no sentence to reuse.
     score: Mapped[float | None] = mapped_column(Double)
-    category: Mapped[str | None] = mapped_column(String(2))
+    category: Mapped[str | None] = mapped_column(short_text(2))
     tiles: Mapped[list[dict[str, int]]]
     method: Mapped[int]
     # The digest of the editor and an Idempotency-Key.
@@ -143,14 +139,16 @@ class Account(Base):
 
     id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
     # Wikimedia's id for them. Until they first sign in there, or if they never will, see `roles`.
-    central_id: Mapped[str] = mapped_column(String(300), unique=True)
-    username: Mapped[str] = mapped_column(String(255))
+    central_id: Mapped[str] = mapped_column(short_text(300), unique=True)
+    username: Mapped[str] = mapped_column(short_text(255))
     token: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    role: Mapped[str | None] = mapped_column(String(16))
+    role: Mapped[str | None] = mapped_column(short_text(16))
     # The digests of a one-time link and of the token for exports.
     link: Mapped[str | None] = mapped_column(_DIGEST, unique=True)
     link_expires: Mapped[datetime | None]
     api_token: Mapped[str | None] = mapped_column(_DIGEST, unique=True)
+    # A cookie names the count at which it signed in, and is void once that has moved on.
+    sign_outs: Mapped[int] = mapped_column(default=0, server_default="0")
 
 
 class OptOut(Base):
@@ -167,12 +165,12 @@ class Publication(Base):
     __tablename__ = "publications"
 
     draft_id: Mapped[str] = mapped_column(ForeignKey("drafts.id"), primary_key=True)
-    destination: Mapped[str] = mapped_column(String(16), primary_key=True)
+    destination: Mapped[str] = mapped_column(short_text(16), primary_key=True)
     attempt: Mapped[str] = mapped_column(_DIGEST)
     started: Mapped[datetime]
-    state: Mapped[str] = mapped_column(String(16))
-    title: Mapped[str] = mapped_column(Text)
-    refusal: Mapped[str | None] = mapped_column(Text)
+    state: Mapped[str] = mapped_column(short_text(16))
+    title: Mapped[str]
+    refusal: Mapped[str | None]
     linked: Mapped[bool] = mapped_column(default=False)
 
 
@@ -195,21 +193,21 @@ class FinishedEdit(Base):
     editor: Mapped[str] = mapped_column(_DIGEST, index=True)
     withdrawn: Mapped[bool]
     finished: Mapped[datetime]
-    month: Mapped[str] = mapped_column(String(7))
+    month: Mapped[str] = mapped_column(short_text(7))
     language: Mapped[str] = mapped_column(_LANGUAGE)
     item: Mapped[str] = mapped_column(_ENTITY_ID)
-    topic: Mapped[str] = mapped_column(String(16))
+    topic: Mapped[str] = mapped_column(short_text(16))
     # Empty where a study showed no sentence.
     model: Mapped[str] = mapped_column(_MODEL_ID)
     study: Mapped[str | None] = mapped_column(ForeignKey("studies.id"), index=True)
     uploaded: Mapped[bool]
     score: Mapped[float | None] = mapped_column(Double)
-    category: Mapped[str | None] = mapped_column(String(2))
+    category: Mapped[str | None] = mapped_column(short_text(2))
     # The score in tenths, from 0 to 9.
     band: Mapped[int | None]
     unmodified: Mapped[float | None] = mapped_column(Double)
     # What became of each fact's mention, as "P17:kept P31:changed".
-    fates: Mapped[str] = mapped_column(String(400))
+    fates: Mapped[str] = mapped_column(short_text(MAX_FATES_LENGTH))
 
     texts: Mapped["EditTexts"] = relationship(cascade="all, delete-orphan", passive_deletes=True)
 
@@ -218,8 +216,8 @@ class EditTexts(Base):
     __tablename__ = "edit_texts"
 
     id: Mapped[int] = mapped_column(ForeignKey("edits.id", ondelete="CASCADE"), primary_key=True)
-    generated: Mapped[str | None] = mapped_column(Text)
-    edited: Mapped[str] = mapped_column(Text)
+    generated: Mapped[str | None]
+    edited: Mapped[str]
     method: Mapped[int]
     wording: Mapped[int | None]
     revision: Mapped[int | None]
@@ -231,13 +229,13 @@ class Study(Base):
 
     # Random, as it is also the link by which people join.
     id: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
-    title: Mapped[str] = mapped_column(Text)
-    kind: Mapped[str] = mapped_column(String(16))
+    title: Mapped[str]
+    kind: Mapped[str] = mapped_column(short_text(16))
     # Null for an upload, whose rows give their own.
     language: Mapped[str | None] = mapped_column(_LANGUAGE)
     created: Mapped[datetime] = mapped_column(default=now)
     is_open: Mapped[bool]
-    instructions: Mapped[str] = mapped_column(Text, default="")
+    instructions: Mapped[str] = mapped_column(default="")
     seed: Mapped[int] = mapped_column(default=0)
     tasks_each: Mapped[int] = mapped_column(default=0)
     lowest: Mapped[int] = mapped_column(default=0)
@@ -254,7 +252,7 @@ class Task(Base):
     # Tasks of one unit are the same item under different conditions. Nobody gets two of them.
     unit: Mapped[int]
     language: Mapped[str] = mapped_column(_LANGUAGE)
-    condition: Mapped[str] = mapped_column(String(64))
+    condition: Mapped[str] = mapped_column(short_text(64))
     content: Mapped[bytes]
 
 
@@ -267,7 +265,7 @@ class Participant(Base):
     number: Mapped[int]
     editor: Mapped[str] = mapped_column(_DIGEST)
     consented: Mapped[datetime] = mapped_column(default=now)
-    experience: Mapped[str] = mapped_column(String(16))
+    experience: Mapped[str] = mapped_column(short_text(16))
 
 
 class Assignment(Base):
@@ -302,7 +300,7 @@ class ModelPart(Base):
     __tablename__ = "model_parts"
 
     model: Mapped[str] = mapped_column(ForeignKey("models.id"), primary_key=True)
-    name: Mapped[str] = mapped_column(String(64), primary_key=True)
+    name: Mapped[str] = mapped_column(short_text(64), primary_key=True)
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
     data: Mapped[bytes]
 
@@ -314,7 +312,7 @@ class StoredComparison(Base):
 
     candidate: Mapped[str] = mapped_column(_MODEL_ID, primary_key=True)
     live: Mapped[str] = mapped_column(_MODEL_ID, primary_key=True)
-    corpus: Mapped[str] = mapped_column(Text)
+    corpus: Mapped[str]
     made: Mapped[datetime]
     content: Mapped[bytes]
 
@@ -346,21 +344,21 @@ class Job(Base):
     __tablename__ = "jobs"
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    kind: Mapped[str] = mapped_column(String(16))
+    kind: Mapped[str] = mapped_column(short_text(16))
     language: Mapped[str] = mapped_column(_LANGUAGE)
     order: Mapped[bytes]
     created: Mapped[datetime] = mapped_column(default=now)
-    state: Mapped[str] = mapped_column(String(16), index=True)
+    state: Mapped[str] = mapped_column(short_text(16), index=True)
     # Drawn by the worker that takes the job. Only a write that names it counts.
     lease: Mapped[str | None] = mapped_column(_DIGEST)
     heartbeat: Mapped[datetime | None]
     deaths: Mapped[int] = mapped_column(default=0)
-    stage: Mapped[str | None] = mapped_column(String(16))
+    stage: Mapped[str | None] = mapped_column(short_text(16))
     done: Mapped[int] = mapped_column(BigInteger, default=0)
     total: Mapped[int | None] = mapped_column(BigInteger)
     # Each epoch's number, and its loss on training and on validation.
     epochs: Mapped[list[list[float]]] = mapped_column(JSON, default=list)
-    log: Mapped[str] = mapped_column(Text, default="")
+    log: Mapped[str] = mapped_column(default="")
     # The name of the corpus or the id of the model that it made.
-    product: Mapped[str | None] = mapped_column(String(64))
-    problem: Mapped[str | None] = mapped_column(Text)
+    product: Mapped[str | None] = mapped_column(short_text(64))
+    problem: Mapped[str | None]

@@ -10,7 +10,7 @@ import msgspec
 from generator.corpus import Corpus
 from generator.errors import InputError
 from generator.evaluation.report import read_outputs
-from generator.folders import beside, writing
+from generator.folders import beside, replacing, writing
 from generator.model_folder import ModelFiles
 from generator.models import MAX_SCORED, load_model, train_model
 from generator.orders import Recipe
@@ -63,11 +63,10 @@ def _enter(entry: Entry, corpus: Corpus | None, watcher: Watcher) -> Entrant:
     )
     if not outputs.exists():
         summaries = load_model(model, entry.language, entry.recipe.device).summarise([each.facts for each in articles])
-        with writing(outputs):
+        with replacing(outputs) as new:
             outputs.parent.mkdir(exist_ok=True)
             lines = msgspec.json.Encoder().encode_lines([{"item": each.item, "text": each.text} for each in summaries])
-            (partial := outputs.with_suffix(".partial")).write_bytes(lines)
-            partial.rename(outputs)
+            new.write_bytes(lines)
     return Entrant(
         name, read_outputs(outputs, articles), model.scores.get("test_perplexity"), model.scores.get("seconds")
     )

@@ -12,11 +12,10 @@ import msgspec
 from generator.corpus.folder import Line
 from generator.corpus.sentences import first_sentences
 from generator.corpus.shards import Shards
-from generator.errors import InputError
+from generator.errors import UNDECODABLE, InputError
 from generator.languages import Language
 from generator.progress import Stage, Step, Watcher
 from generator.wikidata.api import Api
-from generator.wikidata.dump import NOT_AN_ENTITY
 
 # TextExtracts gives no more openings than this in one answer.
 _PAGES_A_REQUEST = 20
@@ -58,7 +57,7 @@ def pages_in(files: Sequence[Path], threads: int, skipped: Counter[Skip], watche
     def parse(line: bytes) -> Page | None:
         try:
             page = _decode_page(line)
-        except NOT_AN_ENTITY:
+        except UNDECODABLE:
             return None
         return page if page.index or (page.title and (page.text, page.opening_text) != (None, None)) else None
 

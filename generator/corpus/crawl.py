@@ -10,6 +10,7 @@ from pathlib import Path
 
 from generator.corpus.trimming import Detail, Trimmed, trim
 from generator.errors import InputError
+from generator.folders import replacing
 from generator.progress import Stage, Step, Watcher
 from generator.wikidata.api import Api, RefusedError, UnavailableError
 from generator.wikidata.client import BATCH_SIZE, Wikidata
@@ -51,8 +52,8 @@ class PatientApi(Api):
         answer = self._insist(parameters | {"maxlag": 5})
         self._has_answered = True
         self._crawl.answers.mkdir(exist_ok=True)
-        (partial := kept.with_suffix(".partial")).write_bytes(gzip.compress(answer, 1))
-        partial.rename(kept)
+        with replacing(kept) as new:
+            new.write_bytes(gzip.compress(answer, 1))
         return answer
 
     def _insist(self, parameters: Mapping[str, str | int]) -> bytes:

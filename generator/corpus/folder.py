@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar, overload
 
 import msgspec
 
-from generator.errors import InputError
+from generator.errors import UNDECODABLE, InputError
 from generator.languages import Language, language_codes, load_language
 from generator.wikidata.dump import read_entities
 from generator.wikidata.facts import Facts, gather
@@ -145,5 +145,5 @@ def read_lines(path: Path, row_type: type[_Row]) -> Iterator[_Row]:
         try:
             if line.strip():
                 yield decode(line)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        except UNDECODABLE as error:
             raise InputError(f"{path}, line {number}: {error}.") from error

@@ -18,9 +18,10 @@ from numpy.typing import NDArray
 from generator.corpus.articles import Skip
 from generator.corpus.shards import Shards
 from generator.corpus.trimming import Detail, Trimmed, trim
+from generator.errors import UNDECODABLE
 from generator.processes import Pool
 from generator.progress import Stage, Watcher
-from generator.wikidata.dump import NOT_AN_ENTITY, parse_entities
+from generator.wikidata.dump import parse_entities
 from generator.wikidata.entities import Entity
 from generator.wikidata.facts import CHAIN_PROPERTIES
 
@@ -96,7 +97,7 @@ def _pick(line: bytes, wanted: Mapping[str, Detail], *, with_chains: bool) -> Se
         return [(line, detail, is_link)] if detail or is_link else ()
     try:
         entities = list(parse_entities(line))
-    except NOT_AN_ENTITY:
+    except UNDECODABLE:
         return None
     return [
         (each.document, wanted.get(each.id) or wanted.get(each.merged_from or ""), with_chains) for each in entities
@@ -118,7 +119,7 @@ def _harvest(batch: list[Picked], languages: Sequence[str]) -> _Harvest:
     for line, detail, is_link in batch:
         try:
             entity = Entity(line if detail else msgspec.json.encode(_decode_link(line)))
-        except NOT_AN_ENTITY as error:
+        except UNDECODABLE as error:
             # An entity with no statements is merely no link.
             damaged += bool(detail) or not isinstance(error, msgspec.ValidationError)
             continue

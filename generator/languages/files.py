@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from generator.errors import InputError
+from generator.errors import UNDECODABLE, InputError
 from generator.home import home
 from generator.languages.language import Language
 
@@ -37,7 +37,7 @@ def _files(own_home: Path) -> dict[str, Path]:
 def _read(path: Path) -> Language:
     try:
         language = msgspec.toml.decode(path.read_text("utf-8-sig"), type=Language)
-    except (OSError, UnicodeDecodeError, msgspec.DecodeError) as error:
+    except (OSError, *UNDECODABLE) as error:
         raise InputError(f"{path}: not a language's settings ({error}). docs/languages.md lists them.") from error
     if language.code != path.stem:
         raise InputError(f"{path}: its code is {language.code[:20]!r}. Name the file after the code.")

@@ -20,6 +20,11 @@ def choose_device(name: str = "auto") -> torch.device:
     return torch.device(name)
 
 
+def describe_devices() -> str:
+    gpus = [torch.cuda.get_device_name(number) for number in range(torch.cuda.device_count())]
+    return f"torch {torch.__version__} finds {', '.join(gpus) or 'no GPU, so training uses the CPU'}"
+
+
 @contextmanager
 def gpu_memory() -> Iterator[None]:
     try:

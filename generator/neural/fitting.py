@@ -14,7 +14,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from generator.folders import writing
+from generator.folders import replacing
 from generator.neural.batches import PADDING, Batch
 from generator.neural.network import Network
 from generator.orders import Recipe
@@ -101,9 +101,8 @@ class Fitting:
         } | {f"optimiser{index}": state for index, state in self._optimiser.state_dict()["state"].items()}
         tensors = {f"{group}/{name}": each.cpu().clone() for group, own in groups.items() for name, each in own.items()}
         metadata = {"fingerprint": fingerprint, "epochs": msgspec.json.encode(self.epochs).decode()}
-        with writing(path):
-            (partial := path.with_name(f"{path.name}.partial")).write_bytes(safetensors.torch.save(tensors, metadata))
-            partial.rename(path)
+        with replacing(path) as new:
+            new.write_bytes(safetensors.torch.save(tensors, metadata))
 
     def _resume(self, path: Path, fingerprint: str) -> bool:
         groups: dict[str, dict[str, Tensor]] = {}

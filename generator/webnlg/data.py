@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 from generator.errors import InputError
 
-MAX_FILE_BYTES = 200 * 2**20
+MAX_FILE_BYTES, MAX_DEPTH = 200 * 2**20, 32
 # The release's test folder also holds two files that repeat parts of this one.
 _WHOLE_TEST_SET = "testdata_with_lex.xml"
 
@@ -38,8 +38,7 @@ def read_file(path: Path) -> Iterator[Entry]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: is over {MAX_FILE_BYTES >> 20} MB. Split it.")
-        # Expat loads no outside entity, and refuses one that expands without bound.
-        root = ElementTree.parse(path).getroot()
+        root = _parsed(path)
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise InputError(f"{path}: not well-formed XML ({error}). Mend that place, or fetch the file again.") from error
     except OSError as error:
@@ -52,3 +51,14 @@ def read_file(path: Path) -> Iterator[Entry]:
         # Later releases put the text in an element of its own.
         texts = ((each.findtext("text") or each.text or "").strip() for each in entry.iter("lex"))
         yield Entry(entry.get("category", ""), tuple(Triple(*each) for each in parts), tuple(filter(None, texts)))
+
+
+def _parsed(path: Path) -> ElementTree.Element:
+    """Expat loads no outside entity, and refuses one that expands without bound."""
+    depth = 0
+    with path.open("rb") as file:
+        for event, element in ElementTree.iterparse(file, ("start", "end")):
+            if (depth := depth + (1 if event == "start" else -1)) > MAX_DEPTH:
+                raise InputError(f"{path}: its elements are nested over {MAX_DEPTH} deep, which WebNLG's are not.")
+            root: ElementTree.Element = element
+    return root

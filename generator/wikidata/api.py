@@ -13,6 +13,8 @@ import msgspec
 import mwclient
 import requests
 
+from generator.errors import UNDECODABLE
+
 _CONNECT_TIMEOUT, _WRITE_TIMEOUT = 3, 25
 _DEFAULT_PAUSE, _LONGEST_PAUSE = 10, 3600
 
@@ -95,7 +97,7 @@ class Api:
         except mwclient.errors.MaximumRetriesExceeded as error:
             # mwclient sees the header of a lagging database before we see the answer, and has no retries left.
             raise UnavailableError("maxlag", _DEFAULT_PAUSE) from error
-        except (requests.RequestException, mwclient.errors.MwClientError, msgspec.DecodeError) as error:
+        except (requests.RequestException, mwclient.errors.MwClientError, *UNDECODABLE) as error:
             raise unavailable(error) from error
         if complaint := outcome.error or next(iter(outcome.errors), None):
             if method == "GET" and complaint.code in ("ratelimited", "maxlag"):

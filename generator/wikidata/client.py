@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 
+from generator.errors import UNDECODABLE
 from generator.wikidata.api import Api, RefusedError, UnavailableError
 from generator.wikidata.dump import parse_entities
 from generator.wikidata.entities import Entity
@@ -54,7 +55,7 @@ class Wikidata:
         )
         try:
             return msgspec.json.decode(answer, type=_Matches).search
-        except msgspec.DecodeError as error:
+        except UNDECODABLE as error:
             raise UnavailableError("an answer that is not Wikibase's") from error
 
     def _get(self, **parameters: str) -> dict[str, Entity]:
@@ -62,5 +63,5 @@ class Wikidata:
         try:
             members = msgspec.json.decode(answer, type=_Entities).entities
             return {asked: entity for asked, member in members.items() for entity in parse_entities(bytes(member))}
-        except msgspec.DecodeError as error:
+        except UNDECODABLE as error:
             raise UnavailableError("an answer that is not Wikibase's") from error

@@ -12,14 +12,18 @@ import indexed_bzip2
 import msgspec
 from xopen import xopen
 
-from generator.errors import InputError
+from generator.errors import UNDECODABLE, InputError
 from generator.wikidata.entities import Entity
 
 # Wikibase refuses entities above 3 MB, so this holds any line and any answer of the API.
 MAX_DOCUMENT_BYTES = 256 * 2**20
-# What a document that is no entity can raise.
-NOT_AN_ENTITY = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+MAX_ENTITY_BYTES, MAX_STATEMENTS = 32 * 2**20, 20_000
+_MAX_BLANK_BYTES = 2**20
 _BUFFER_BYTES = 2**20
+
+
+class _TooLargeError(msgspec.ValidationError):
+    pass
 
 
 class _Envelope(msgspec.Struct):
@@ -40,22 +44,29 @@ def read_entities(path: Path) -> Iterator[Entity]:
             for entity in parse_entities(document):
                 found = True
                 yield entity
-        except NOT_AN_ENTITY as error:
+        except UNDECODABLE as error:
             where = f", line {line}" if line else ""
-            raise InputError(f"{path}{where}: not Wikidata entity JSON in UTF-8 ({error}).") from error
+            cause = error if isinstance(error, _TooLargeError) else f"not Wikidata entity JSON in UTF-8 ({error})"
+            raise InputError(f"{path}{where}: {cause}.") from error
     if not found:
         raise InputError(f"{path}: holds no entities.")
 
 
-def parse_entities(document: bytes) -> Iterator[Entity]:
+def parse_entities(document: bytes, depth: int = 2) -> Iterator[Entity]:
     """The entities in one JSON document: an entity, a list of them, or an answer of the API."""
     envelope = _decode_envelope(document)
     members = envelope if isinstance(envelope, list) else envelope.entities
     if members is not None:
+        if not depth:
+            raise msgspec.ValidationError("its lists are nested too deeply")
         for member in members.values() if isinstance(members, dict) else members:
-            yield from parse_entities(bytes(member))
+            yield from parse_entities(bytes(member), depth - 1)
     elif isinstance(envelope, _Envelope) and envelope.missing is msgspec.UNSET:
-        yield Entity(document)
+        if len(document) > MAX_ENTITY_BYTES:
+            raise _TooLargeError(f"an entity is over the limit of {MAX_ENTITY_BYTES >> 20} MB")
+        if (entity := Entity(document)).statement_count > MAX_STATEMENTS:
+            raise _TooLargeError(f"{entity.id} is over the limit of {MAX_STATEMENTS:,} statements")
+        yield entity
 
 
 def read_documents(
@@ -92,30 +103,36 @@ def _decompressed(path: Path, threads: int) -> Iterator[tuple[IO[bytes], Callabl
 
 
 def _documents(file: IO[bytes]) -> Iterator[tuple[int | None, bytes]]:
-    lines = enumerate(iter(lambda: _within_limit(file.readline(MAX_DOCUMENT_BYTES + 1)), b""), start=1)
-    head, contents = [], []
+    lines, head = _lines(file), []
     # Two lines decide, so that one damaged line does not make a dump look like a single document.
-    for number, line in lines:
-        head.append((number, line.removeprefix(codecs.BOM_UTF8)))
-        if content := _content(head[-1][1]):
-            contents.append(content)
+    contents: list[bytes] = []
+    for number, line, content in lines:
+        head.append((number, line, content))
+        contents += [content] * bool(content)
         if len(contents) == 2:
             break
-    if any(each.startswith(b"{") and each.endswith(b"}") for each in contents) and not contents[0].endswith(
-        (b"[", b"{")
-    ):
-        for number, line in chain(head, lines):
-            if content := _content(line):
+    is_whole = any(each.startswith(b"{") and each.endswith(b"}") for each in contents)
+    if is_whole and not contents[0].endswith((b"[", b"{")):
+        for number, line, content in chain(head, lines):
+            if content:
                 if not line.endswith(b"\n") and not content.endswith(b"}"):
                     raise EOFError(f"it ends within line {number}")
                 yield number, content
     elif contents:
-        yield None, b"".join(line for _, line in head) + _within_limit(file.read(MAX_DOCUMENT_BYTES + 1))
+        yield None, b"".join(line for _, line, _ in head) + _within_limit(file.read(MAX_DOCUMENT_BYTES + 1))
 
 
-def _content(line: bytes) -> bytes:
-    content = line.strip(b", \t\r\n")
-    return b"" if content in (b"[", b"]") else content
+def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes, bytes]]:
+    """Each with its number, and with what it holds beside a dump's brackets and commas."""
+    blank = 0
+    for number, line in enumerate(iter(lambda: _within_limit(file.readline(MAX_DOCUMENT_BYTES + 1)), b""), start=1):
+        line = line.removeprefix(codecs.BOM_UTF8) if number == 1 else line
+        content = line.strip(b", \t\r\n")
+        content = b"" if content in (b"[", b"]") else content
+        # A few kilobytes can decompress to gigabytes of nothing.
+        if (blank := 0 if content else blank + len(line)) > _MAX_BLANK_BYTES:
+            raise OSError(f"over {_MAX_BLANK_BYTES >> 20} MB of blank lines end at line {number}")
+        yield number, line, content
 
 
 def _within_limit(document: bytes) -> bytes:

@@ -9,11 +9,11 @@ from typing import Annotated, Any, TypeVar
 
 import msgspec
 
-from generator.errors import InputError
+from generator.errors import UNDECODABLE, InputError
 from generator.wikidata.values import Absent, Reference, Value, read_value
 
 _ITEM_ID = re.compile(r"Q[1-9][0-9]{0,17}")
-_EntityId = Annotated[str, msgspec.Meta(pattern=r"^[A-Z][0-9]{1,18}(-[FS][0-9]+)?\Z")]
+_EntityId = Annotated[str, msgspec.Meta(pattern=r"^[A-Z]([0-9]{1,18}|[0-9]{1,14}-[FS][0-9]{1,6})\Z")]
 _T = TypeVar("_T")
 
 Snaks = Mapping[str, tuple[Value, ...]]
@@ -130,6 +130,10 @@ class Entity:
     def properties(self) -> list[str]:
         return list(self._claims)
 
+    @property
+    def statement_count(self) -> int:
+        return sum(map(len, self._claims.values()))
+
     def label(self, languages: Iterable[str]) -> Term | None:
         return first_term(self.labels, languages)
 
@@ -177,7 +181,7 @@ def _best_rank(property_id: str, documents: list[msgspec.Raw]) -> tuple[Statemen
     for document in documents:
         try:
             statement = _decode_statement(document)
-        except (msgspec.ValidationError, UnicodeDecodeError):
+        except UNDECODABLE:
             continue
         by_rank.setdefault(statement.rank, []).append(statement)
     return tuple(

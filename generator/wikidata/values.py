@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, IntEnum
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 _TIMESTAMP = re.compile(r"([+-]\d{1,16})-(0\d|1[0-2])-([0-2]\d|3[01])T")
+_Id = Annotated[str, msgspec.Meta(max_length=24)]
 _JULIAN = "Q1985786"
 
 
@@ -118,7 +119,7 @@ def value_key(value: Value) -> str:
 
 def _reference(content: dict[str, Any]) -> Reference:
     if "id" in content:
-        return Reference(msgspec.convert(content["id"], str))
+        return Reference(msgspec.convert(content["id"], _Id))
     # Dumps before 2016 give only the number.
     prefix = {"item": "Q", "property": "P"}[content["entity-type"]]
     return Reference(f"{prefix}{int(content['numeric-id'])}")

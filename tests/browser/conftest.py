@@ -1,14 +1,12 @@
 import shutil
-import subprocess
-import sys
-from pathlib import Path
+from contextlib import ExitStack
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import require
-from tests.services.mediawiki import free_port, wait_for
+from tests.services.site import Site
 
 
 def assert_accessible(page):
@@ -25,22 +23,10 @@ def browser():
 
 
 @pytest.fixture
-def serve(home):
+def serve(database):
     """Start `germo serve` with the test's settings, and give its address."""
-    address = f"127.0.0.1:{free_port()}"
-    servers = []
-
-    def serve(*options):
-        command = [Path(sys.executable).with_name("germo"), "serve", "--bind", address]
-        command += options or ("--workers", "1", "--no-job-worker")
-        servers.append(subprocess.Popen(command))
-        wait_for(f"http://{address}/healthz")
-        return f"http://{address}"
-
-    yield serve
-    for server in servers:
-        server.send_signal(3)
-        server.wait()
+    with ExitStack() as sites:
+        yield lambda *options: sites.enter_context(Site(*options)).url
 
 
 @pytest.fixture

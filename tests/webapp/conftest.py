@@ -42,7 +42,7 @@ def hidden_fields(page):
 
 
 @pytest.fixture
-def app(home):
+def app(database):
     return create_app(Settings.from_environment())
 
 

@@ -111,7 +111,8 @@ def test_equal_summaries_are_stored_once_and_unused_ones_expire(app, editor):
     with app.extensions["germo"].database.begin() as session:
         assert session.scalar(select(func.count(StoredSummary.id))) == 2
         session.execute(update(StoredSummary).values(last_shown=now() - 2 * UNUSED_LIFETIME))
-        expire_unused(session)
+    expire_unused(app.extensions["germo"].database)
+    with app.extensions["germo"].database() as session:
         assert session.scalars(select(StoredSummary.id)).all() == [used]
 
 

@@ -62,6 +62,7 @@ def at_work(worker):
     return child
 
 
+@pytest.mark.slow
 def test_a_job_survives_its_process_and_its_worker_and_can_be_cancelled(run, jobs, corpus, start_worker, monkeypatch):
     run("jobs", "train", "small", "--lang", "eo", "--epochs", 200, "--batch-size", 2)
     worker = start_worker()
@@ -99,6 +100,7 @@ def test_a_job_that_keeps_dying_is_marked_failed(run, jobs, monkeypatch):
     assert not jobs.report(claims[0], state="done")
 
 
+@pytest.mark.slow
 def test_the_worker_reports_what_it_made_or_why_not(run, refused, jobs, tmp_path):
     for _ in range(2):
         assert "Queued job 1. It waits" in run(
@@ -165,6 +167,7 @@ def test_which_edits_are_learned_from(app, load, corpus):
     assert learned[0].sentence == other.summary(item=free[6]["id"])["text"]
 
 
+@pytest.mark.slow
 def test_a_wording_that_editors_keep_correcting_is_corrected(app, run, load, corpus, tmp_path):
     *edited, unseen = new_villages("train", 13)
     load(*edited)

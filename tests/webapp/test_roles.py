@@ -14,7 +14,7 @@ def guarded_routes(app):
     return [
         (method, re.sub(r"<.*?>", "1", rule.rule))
         for rule in app.url_map.iter_rules()
-        if rule.endpoint.partition(".")[0] not in {*OPEN_TO_ALL, "static", "healthz"}
+        if rule.endpoint.partition(".")[0] not in {*OPEN_TO_ALL, "static", "healthz", "robots", "description"}
         for method in rule.methods
     ]
 

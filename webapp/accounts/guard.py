@@ -1,6 +1,6 @@
 """Who may open which path. It goes by prefix, so a new route cannot forget to ask."""
 
-from flask import Blueprint, render_template, request, session
+from flask import Blueprint, g, render_template, request, session
 from flask.typing import ResponseReturnValue
 from sqlalchemy import select
 from werkzeug.exceptions import Forbidden
@@ -17,19 +17,23 @@ PROTECTED = {"/research": set(Role), _API: set(Role), "/admin": {Role.ADMIN}}
 admin = Blueprint("admin", __name__, url_prefix="/admin")
 
 
-def current_role() -> str | None:
-    """Read anew for each request, so that revoking a role takes effect at once."""
+def recognise() -> None:
+    """The account is read anew for each request, so that signing out or revoking a role takes effect at once."""
     token = request.authorization and request.authorization.token if request.path.startswith(_API) else None
     if not token and "account" not in session:
-        return None
+        return
     with services().database() as database:
         who = Account.api_token == digest(token) if token else Account.id == session["account"]
-        return database.scalar(select(Account.role).where(who))
+        account = database.scalar(select(Account).where(who))
+    if account and (token or account.sign_outs == session.get("sign_outs", 0)):
+        g.account, g.role = account.id, account.role
+    elif not token:
+        session.clear()
 
 
 def check_role() -> None:
     for prefix, allowed in PROTECTED.items():
-        if request.path.startswith(prefix) and current_role() not in allowed:
+        if request.path.startswith(prefix) and g.get("role") not in allowed:
             raise Forbidden(_("This needs a role that you do not have. The site’s operator grants roles."))
 
 

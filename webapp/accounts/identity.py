@@ -9,7 +9,7 @@ import secrets
 from flask import session
 from flask_wtf.csrf import generate_csrf
 
-from webapp.tables import now
+from webapp.tables import Account, now
 
 
 def digest(*parts: str | bytes) -> str:
@@ -32,12 +32,16 @@ def current_editor() -> str:
     return session.get("account") or digest(private_key())
 
 
-def become(key: str, **account: str) -> None:
-    """Start the session afresh as this key, or as the `account` with its `username`."""
-    for name in ("account", "username"):
+def become(key: str) -> None:
+    for name in ("account", "username", "sign_outs"):
         session.pop(name, None)
-    session.update(key=key, **account)
+    session["key"] = key
     session.permanent = True
+
+
+def sign_in_as(account: Account) -> None:
+    become(secrets.token_urlsafe(24))
+    session.update(account=account.id, username=account.username, sign_outs=account.sign_outs)
 
 
 def csrf_token() -> str:

@@ -5,10 +5,10 @@ from datetime import timedelta
 from enum import StrEnum, auto
 
 from sqlalchemy import select, update
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.errors import InputError
 from webapp.accounts.identity import digest
+from webapp.database import Database
 from webapp.tables import Account, now
 
 LINK_LIFETIME = timedelta(hours=1)
@@ -25,7 +25,7 @@ def awaited(username: str) -> str:
     return f"awaited:{username}"
 
 
-def grant(database: sessionmaker[Session], name: str, role: Role | None, *, wikimedia: bool) -> str:
+def grant(database: Database, name: str, role: Role | None, *, wikimedia: bool) -> str:
     """Gives the account's id. A local name and a Wikimedia user of the same name are different people."""
     name = " ".join(name.replace("_", " ").split() if wikimedia else name.split())
     name = name[:1].upper() + name[1:] if wikimedia else name
@@ -41,11 +41,12 @@ def grant(database: sessionmaker[Session], name: str, role: Role | None, *, wiki
         account.role = role
         if not role:
             account.link = account.api_token = None
+            account.sign_outs += 1
         session.add(account)
     return account.id
 
 
-def issue_link(database: sessionmaker[Session], account_id: str) -> str:
+def issue_link(database: Database, account_id: str) -> str:
     """The path of a link that works once. It replaces any earlier one."""
     secret = secrets.token_urlsafe(32)
     with database.begin() as session:
@@ -54,7 +55,7 @@ def issue_link(database: sessionmaker[Session], account_id: str) -> str:
     return f"/account/link/{secret}"
 
 
-def redeem(database: sessionmaker[Session], secret: str) -> Account | None:
+def redeem(database: Database, secret: str) -> Account | None:
     is_valid = (Account.link == digest(secret)) & (Account.link_expires > now())
     with database.begin() as session:
         account = session.scalar(select(Account).where(is_valid))
@@ -63,14 +64,14 @@ def redeem(database: sessionmaker[Session], secret: str) -> Account | None:
     return account if is_spent else None
 
 
-def issue_api_token(database: sessionmaker[Session], account_id: str) -> str:
+def issue_api_token(database: Database, account_id: str) -> str:
     token = secrets.token_urlsafe(32)
     with database.begin() as session:
         session.execute(update(Account).filter_by(id=account_id).values(api_token=digest(token)))
     return token
 
 
-def first_admin_link(database: sessionmaker[Session]) -> str | None:
+def first_admin_link(database: Database) -> str | None:
     """A link for a site that has no admin yet."""
     with database() as session:
         if session.scalar(select(Account.id).filter_by(role=Role.ADMIN).limit(1)):

@@ -1,19 +1,20 @@
 """Signing in and out, and the private link that stands in for an account."""
 
 import re
-import secrets
+from contextlib import suppress
 
 from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import update
+from sqlalchemy.exc import IntegrityError
 from werkzeug.exceptions import BadRequest, NotFound, ServiceUnavailable
 
 from generator.wikidata.api import UnavailableError
 from webapp.accounts import privacy, roles
-from webapp.accounts.identity import become, current_editor, digest, private_key
+from webapp.accounts.identity import become, current_editor, digest, private_key, sign_in_as
 from webapp.accounts.wikimedia import SignedOutError, Wikimedia
-from webapp.database import empty_journal
 from webapp.drafts.desk import Desk, current_desk
+from webapp.limits import ROW_BYTES, WIKI_REQUESTS, WRITTEN_BYTES, spend
 from webapp.responses import as_json
 from webapp.services import services
 from webapp.tables import Account
@@ -21,14 +22,14 @@ from webapp.translations import _
 
 blueprint = Blueprint("accounts", __name__, url_prefix="/account")
 # Only a path on this site, so that signing in can lead nowhere else.
-_LOCAL_PATH = re.compile(r"(/[\w-]+)*/?", re.ASCII)
+_LOCAL_PATH = re.compile(r"(/[\w-]{1,40}){0,5}/?", re.ASCII)
 
 
 def wikimedia() -> Wikimedia:
     settings = services().settings
     if not settings.oauth or not settings.contact:
         raise NotFound(_("Signing in is not set up on this Germo."))
-    return Wikimedia(settings.oauth, settings.contact, services().database, settings.lock("tokens"))
+    return Wikimedia(settings.oauth, settings.contact, services().database)
 
 
 @blueprint.get("/sign-in")
@@ -44,6 +45,7 @@ def callback() -> ResponseReturnValue:
     pending, refusal = session.pop("signing_in", {}), BadRequest(_("You were not signed in. Please try again."))
     if "code" not in request.args or not pending or digest(pending["state"]) != digest(request.args.get("state", "")):
         raise refusal
+    spend(WIKI_REQUESTS, 2)
     try:
         account = wikimedia().finish(
             url_for(".callback", _external=True), request.args["code"], pending["verifier"], digest(private_key())
@@ -52,7 +54,7 @@ def callback() -> ResponseReturnValue:
         raise refusal from None
     except UnavailableError:
         raise ServiceUnavailable(_("Wikimedia is not answering. Try again in a minute.")) from None
-    become(secrets.token_urlsafe(24), account=account.id, username=account.username)
+    sign_in_as(account)
     return redirect(pending["next"] or url_for("items.home"))
 
 
@@ -61,7 +63,7 @@ def sign_out() -> ResponseReturnValue:
     if not (account := session.get("account")):
         return redirect(url_for("items.home"), 303)
     with services().database.begin() as database:
-        database.execute(update(Account).filter_by(id=account).values(token=None))
+        database.execute(update(Account).filter_by(id=account).values(token=None, sign_outs=Account.sign_outs + 1))
     return _forgetting()
 
 
@@ -94,16 +96,19 @@ def one_time_link(secret: str) -> ResponseReturnValue:
         raise NotFound(_("This link has been used or has expired. Ask for a new one."))
     with services().database.begin() as database:
         privacy.hand_down(database, digest(private_key()), account.id)
-    become(secrets.token_urlsafe(24), account=account.id, username=account.username)
+    sign_in_as(account)
     return redirect(url_for("research.dashboard"), 303)
 
 
 @blueprint.route("/privacy", methods=["GET", "POST"])
 def privacy_page() -> ResponseReturnValue:
-    with services().database.begin() as database:
-        if request.method == "POST":
+    if request.method == "POST":
+        spend(WRITTEN_BYTES, ROW_BYTES)
+        # Of two clicks at once, the other has done it.
+        with suppress(IntegrityError), services().database.begin() as database:
             privacy.set_opt_out(database, current_editor(), is_out=request.form.get("research") == "out")
-            return redirect(url_for(".privacy_page"), 303)
+        return redirect(url_for(".privacy_page"), 303)
+    with services().database() as database:
         is_out = privacy.has_opted_out(database, current_editor())
     return render_template("privacy.html", has_opted_out=is_out)
 
@@ -120,5 +125,5 @@ def delete_own_data() -> ResponseReturnValue:
         raise BadRequest(_("Please confirm that you want everything deleted."))
     with services().database.begin() as database:
         privacy.erase(database, current_editor())
-    empty_journal(services().database)
+    services().database.empty_journal()
     return _forgetting()

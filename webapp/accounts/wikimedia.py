@@ -8,13 +8,12 @@ from typing import Any
 import requests
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.requests_client import OAuth2Session
-from filelock import FileLock
-from sqlalchemy import select, update
-from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy import select
 
 from generator.wikidata.api import unavailable, user_agent
 from webapp.accounts.privacy import hand_down
 from webapp.accounts.roles import awaited
+from webapp.database import Database
 from webapp.settings import OAuthClient
 from webapp.tables import Account
 
@@ -33,9 +32,7 @@ class Wikimedia:
 
     client: OAuthClient
     contact: str
-    database: sessionmaker[Session]
-    # A refresh token works once, so two requests must not both use it.
-    lock: FileLock
+    database: Database
 
     def begin(self, callback: str) -> tuple[str, dict[str, str]]:
         """Where to send the browser, and what to remember until it is back."""
@@ -68,26 +65,22 @@ class Wikimedia:
         return account
 
     def access_token(self, account_id: str) -> str:
-        with self.lock:
-            return self._fresh_token(account_id)
+        # A refresh token works once, so two requests must not both use it.
+        with self.database.exclusively("tokens") as session:
+            account = session.get(Account, account_id)
+            if not account or not account.token:
+                raise SignedOutError
+            if account.token.get("expires_at", 0) < time.time() + _MARGIN_SECONDS:
+                account.token = self._refreshed(account.token)
+            return str(account.token["access_token"])
 
-    def _fresh_token(self, account_id: str) -> str:
-        with self.database() as session:
-            token = session.scalar(select(Account.token).where(Account.id == account_id))
-        if not token:
-            raise SignedOutError
-        if token.get("expires_at", 0) < time.time() + _MARGIN_SECONDS:
-            try:
-                token = dict(
-                    self._session().refresh_token(f"{self.client.url}/access_token", token.get("refresh_token"))
-                )
-            except AuthlibBaseError as error:
-                raise SignedOutError from error
-            except requests.RequestException as error:
-                raise unavailable(error) from error
-            with self.database.begin() as session:
-                session.execute(update(Account).filter_by(id=account_id).values(token=token))
-        return str(token["access_token"])
+    def _refreshed(self, token: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return dict(self._session().refresh_token(f"{self.client.url}/access_token", token.get("refresh_token")))
+        except AuthlibBaseError as error:
+            raise SignedOutError from error
+        except requests.RequestException as error:
+            raise unavailable(error) from error
 
     def _session(self, callback: str | None = None) -> Any:
         oauth = OAuth2Session(

@@ -6,14 +6,15 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Integer, bindparam, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy.orm import Session
 from werkzeug.exceptions import BadRequest, Conflict, NotFound, RequestEntityTooLarge, UnprocessableEntity
 
 import reuse_metrics
 from reuse_metrics import Category, Reuse, Tile
 from webapp.accounts.identity import current_editor, digest
-from webapp.database import write_turn
+from webapp.database import Database
 from webapp.items.summaries import summary_in
+from webapp.limits import ROW_BYTES, WRITTEN_BYTES, spend, spend_on_reading
 from webapp.research.edits import record_revision
 from webapp.services import services
 from webapp.tables import Draft, Revision, StoredSummary, now
@@ -58,7 +59,7 @@ class StaleRevision(Conflict):
 
 @dataclass(frozen=True)
 class Desk:
-    database: sessionmaker[Session]
+    database: Database
     editor: str
 
     def create(self, edit: Edit) -> Revision:
@@ -110,11 +111,18 @@ class Desk:
 
     def _once(self, edit: Edit, draft_id: str, base: int | None, claim: Callable[[Session], None]) -> Revision:
         """Write, unless this very request was written before; then give that revision. A new draft has no base."""
+        if not edit.text.strip():
+            raise BadRequest(_("The text is empty. Write something before you save."))
+        if len(edit.text) > MAX_TEXT_LENGTH:
+            raise RequestEntityTooLarge(_("The text is longer than %(limit)s characters.", limit=MAX_TEXT_LENGTH))
+        spend_on_reading(edit.text)
+        # A finished text is kept a second time, for research.
+        spend(WRITTEN_BYTES, (ROW_BYTES + len(edit.text.encode())) * (1 + edit.finished))
         try:
             with self.database() as session:
                 last = None if base is None else self._read(session, draft_id)
                 revision = self._revision(session, draft_id, (base or 0) + 1, edit, last)
-                with write_turn(session):
+                with self.database.write_turn():
                     claim(session)
                     session.connection().execute(_APPEND, {name: getattr(revision, name) for name in _COLUMNS})
                     if revision.finished:
@@ -140,10 +148,6 @@ class Desk:
         return digest(self.editor, edit.idempotency_key) if edit.idempotency_key else None
 
     def _revision(self, session: Session, draft_id: str, number: int, edit: Edit, last: Revision | None) -> Revision:
-        if not edit.text.strip():
-            raise BadRequest(_("The text is empty. Write something before you save."))
-        if len(edit.text) > MAX_TEXT_LENGTH:
-            raise RequestEntityTooLarge(_("The text is longer than %(limit)s characters.", limit=MAX_TEXT_LENGTH))
         summary = session.get(StoredSummary, edit.summary or (last.summary_id if last else ""))
         if not summary:
             raise NotFound(_("This sentence is no longer stored. Open the item again."))

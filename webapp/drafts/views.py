@@ -13,6 +13,7 @@ from webapp.drafts.desk import PAGE_SIZE, Edit, current_desk, reuse_of, sentence
 from webapp.drafts.form import MAX_REVISION, EditorForm
 from webapp.items.placeholder import Placeholder
 from webapp.items.summaries import sheet_of, summary_in
+from webapp.limits import spend_on_reading
 from webapp.services import services
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/drafts")
@@ -35,6 +36,7 @@ def save() -> ResponseReturnValue:
 @blueprint.get("/<draft_id>")
 def page(draft_id: str) -> ResponseReturnValue:
     revision = current_desk().open(draft_id)
+    spend_on_reading(revision.text)
     stored = revision.summary
     g.content_language = stored.language
     reuse, generated = reuse_of(revision), sentence_of(stored, revision.wording)
@@ -53,6 +55,7 @@ def page(draft_id: str) -> ResponseReturnValue:
 def history(draft_id: str) -> ResponseReturnValue:
     before = min(max(request.args.get("before", MAX_REVISION, type=int), 2), MAX_REVISION)
     revisions = current_desk().history(draft_id, before)
+    spend_on_reading(revisions[0].text)
     g.content_language = revisions[0].summary.language
     older = revisions[-1].number if len(revisions) == PAGE_SIZE and revisions[-1].number > 1 else None
     return render_template("history.html", language=load_language(g.content_language), revisions=revisions, older=older)

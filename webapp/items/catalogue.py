@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import datetime, timedelta
 from typing import TypeVar
 
+from werkzeug.exceptions import TooManyRequests
+
 from generator.languages import language_codes, load_language
 from generator.wikidata.api import UnavailableError
 from generator.wikidata.client import BATCH_SIZE, Wikidata
@@ -12,12 +14,15 @@ from generator.wikidata.entities import Entity
 from webapp.items.live import PATIENCE_SECONDS, LiveWikidata
 from webapp.items.samples import sample_entities
 from webapp.items.store import Held, Labels, Store, chunks, search_key
+from webapp.limits import CACHED_BYTES, ROW_BYTES, WIKI_REQUESTS, spend
 from webapp.tables import now
 
 _Question = TypeVar("_Question")
 _Answer = TypeVar("_Answer")
 # An id that Wikidata lacks may be issued any minute.
 _LIFETIME, _LIFETIME_OF_ABSENCE = timedelta(days=14), timedelta(minutes=30)
+# An entity and its labels take about a quarter of the room of its JSON.
+_PACKING = 4
 
 
 class Catalogue:
@@ -30,6 +35,8 @@ class Catalogue:
         self.requests = 0
         # Why Wikidata could not be asked. After one failure it is not tried again, so that no page waits twice.
         self.failure: str | None = None
+        # Set with it if the visitor has asked too much.
+        self.excess: TooManyRequests | None = None
         # When each entity given out was read from Wikidata or imported.
         self.fetched: dict[str, datetime | None] = {}
 
@@ -39,15 +46,20 @@ class Catalogue:
             return []
         self.requests += len(batches)
         try:
+            spend(WIKI_REQUESTS, len(batches))
             return self._live.ask(question, batches, self._deadline)
+        except TooManyRequests as error:
+            self.failure, self.excess = error.name, error
         except UnavailableError as error:
             self.failure = str(error)
-            return []
+        return []
 
     def entities(self, ids: Collection[str]) -> dict[str, Entity]:
         held = self._store.entities(ids)
         batches = list(chunks(sorted(each for each in ids if self._is_stale(held.get(each))), BATCH_SIZE))
         for batch, found in zip(batches, self.ask(Wikidata.entities, batches), strict=False):
+            new = (found.get(key) for key in batch if key not in held)
+            spend(CACHED_BYTES, sum(ROW_BYTES + (len(each.document) / _PACKING if each else 0) for each in new))
             held |= self._store.cache(batch, found)
         self.fetched |= {each.entity.id: each.fetched for each in held.values() if each.entity}
         stored, samples = {key: each.entity for key, each in held.items() if each.entity}, sample_entities()
@@ -69,6 +81,7 @@ class Catalogue:
         wanted = sorted({each for code in language_codes() for each in load_language(code).chain})
         answers = self.ask(lambda wikidata, batch: wikidata.entities(batch, wanted), batches)
         for batch, found in zip(batches, answers, strict=False):
+            spend(CACHED_BYTES, ROW_BYTES * sum(key not in labels for key in batch))
             self._store.cache_labels(batch, found, wanted)
             labels |= self._store.labels(batch, languages)
         samples = sample_entities()

@@ -20,6 +20,7 @@ from webapp.items.catalogue import Catalogue, is_sample
 from webapp.items.sheet import Choices, Sheet
 from webapp.items.summaries import keep
 from webapp.items.table import Fact, Table, named_in, statements_of
+from webapp.limits import REQUESTS, spend
 from webapp.services import services
 from webapp.tables import StoredSummary
 from webapp.translations import _
@@ -27,6 +28,7 @@ from webapp.translations import _
 # A first visit waits on no more requests than this, if labels are all that is missing.
 _REQUESTS_BEFORE_THE_SENTENCE = 6
 _REQUESTS_FOR_LABELS = 30
+_STATEMENTS_A_REQUEST = 200
 _IMAGE = "P18"
 
 # "labels" fetches those that the table still lacks; "refresh" reads everything again.
@@ -71,10 +73,11 @@ def item_named(typed: str) -> str:
 def open_placeholder(language: Language, item: str, choices: Choices, effort: Effort = "usual") -> Placeholder:
     catalogue = new_catalogue(refresh=effort == "refresh")
     facts = _gathered(catalogue, item)
-    named = replace(facts.labelled(choices.names, language.code), withheld=choices.withheld)
-    (summary,) = services().generators.serving(language.code, current_editor).summarise([named])
-
     statements = statements_of(facts.item)
+    spend(REQUESTS, len(statements) / _STATEMENTS_A_REQUEST)
+    named = replace(facts.labelled(choices.names, language.code), withheld=choices.withheld)
+    summary = services().generators.summary(named, language.code, current_editor())
+
     wanted = named_in(statements)
     # A revisit makes no request. The page asks for the remaining labels by itself.
     spare = _REQUESTS_BEFORE_THE_SENTENCE - catalogue.requests if catalogue.requests else 0
@@ -92,6 +95,8 @@ def open_placeholder(language: Language, item: str, choices: Choices, effort: Ef
 def _gathered(catalogue: Catalogue, item: str) -> Facts:
     if facts := gather(catalogue, [item]).get(item):
         return facts
+    if catalogue.excess:
+        raise catalogue.excess
     if catalogue.failure:
         message = _("Wikidata is not answering, and Germo has no copy of this item. Try again in a minute.")
         raise ServiceUnavailable(message, retry_after=60)

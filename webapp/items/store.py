@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import BindParameter, bindparam, delete, insert, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy.orm import Session
 
 from generator.wikidata.entities import Entity, Term, first_term
 from generator.wikidata.sources import reconcile
 from reuse_metrics.tokens import without_marks
+from webapp.database import Database
 from webapp.items.kinds import kind_of
-from webapp.tables import Label, Merge, StoredEntity, now
+from webapp.tables import MAX_CODE_LENGTH, Label, Merge, StoredEntity, now
 
 _T = TypeVar("_T")
 # By the id asked for: the id that the entity now has, and its best label.
@@ -52,7 +53,7 @@ def chunks(things: Iterable[_T], size: int = 500) -> Iterator[list[_T]]:
 
 
 class Store:
-    def __init__(self, database: sessionmaker[Session]) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
 
     def entities(self, ids: Collection[str]) -> dict[str, Held]:
@@ -75,7 +76,7 @@ class Store:
         key = search_key(text)
         query = (
             select(Label.entity)
-            .where(Label.search_key >= key, Label.search_key < f"{key}\uffff")
+            .where(Label.search_key >= key, Label.search_key < f"{key}\U0010ffff")
             .where(Label.language.in_(languages), Label.entity.startswith("Q"))
             .order_by(Label.search_key)
             .limit(limit * len(languages))
@@ -157,6 +158,7 @@ def _replace(session: Session, held: Mapping[str, Held]) -> None:
         for key, (entity, _) in held.items()
         if entity
         for code, text in {term.language: term.value for term in entity.labels.values()}.items()
+        if len(code) <= MAX_CODE_LENGTH
     ]
     for table, rows in ((StoredEntity, [_entity_row(*each) for each in held.items()]), (Label, labels)):
         if rows:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sqlalchemy import select
+from werkzeug.exceptions import TooManyRequests
 
 from generator.languages import Language, load_language
 from generator.wikidata.api import Api, RefusedError, UnavailableError
@@ -13,12 +14,15 @@ from webapp.drafts.desk import sentence_of
 from webapp.items.placeholder import new_catalogue
 from webapp.items.sheet import Sheet
 from webapp.items.summaries import sheet_of, summary_in
+from webapp.limits import WIKI_REQUESTS, spend
 from webapp.publishing.press import State
 from webapp.publishing.wiki import Wiki
 from webapp.publishing.wikitext import Page, cites_source, templates_of
 from webapp.services import services
 from webapp.tables import Publication, Revision
 from webapp.translations import _
+
+_REQUESTS_TO_PUBLISH = 3
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,10 @@ class Manuscript:
     def wiki(self, access_token: str | None = None) -> Wiki | None:
         """None if Germo may make no request to it."""
         contact = services().settings.contact
-        return Wiki(Api(self.api_url, contact, access_token)) if self.api_url and contact else None
+        if not self.api_url or not contact:
+            return None
+        spend(WIKI_REQUESTS, _REQUESTS_TO_PUBLISH if access_token else 1)
+        return Wiki(Api(self.api_url, contact, access_token))
 
     def wikitext(self, title: str) -> str:
         wordings = summary_in(self.revision.summary).wordings
@@ -87,7 +94,7 @@ class Manuscript:
 
     @cached_property
     def _missing_templates(self) -> set[str]:
-        with suppress(UnavailableError, RefusedError):
+        with suppress(UnavailableError, RefusedError, TooManyRequests):
             if wiki := self.wiki():
                 return wiki.missing_templates(templates_of(self.language, self.sheet).values())
         return set()

@@ -7,9 +7,9 @@ from enum import StrEnum, auto
 
 from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.wikidata.api import RefusedError, UnavailableError
+from webapp.database import Database
 from webapp.publishing.wiki import Wiki
 from webapp.tables import Publication, now
 
@@ -28,7 +28,7 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Press:
-    database: sessionmaker[Session]
+    database: Database
     wiki: Wiki
     draft_id: str
     destination: str

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-import mwparserfromhell
 from mwparserfromhell.nodes import ExternalLink, Heading, Tag, Template, Wikilink
 
 from reuse_metrics import shown_text
+from reuse_metrics.parsing import parse_wikitext
 
 
 class Piece(NamedTuple):
@@ -17,7 +17,7 @@ class Piece(NamedTuple):
 class Preview:
     def __init__(self, wikitext: str) -> None:
         self.notes: list[tuple[Piece, ...]] = []
-        self.pieces = self._pieces(mwparserfromhell.parse(wikitext.strip()))
+        self.pieces = self._pieces(parse_wikitext(wikitext.strip()))
 
     def _pieces(self, code: Any) -> tuple[Piece, ...]:
         return tuple(map(self._piece, code.nodes)) if code else ()

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+
+import msgspec
 
 from generator.languages import Language
 from reuse_metrics.tokens import without_marks
@@ -14,7 +15,7 @@ _MAX_BYTES = 255
 _ILLEGAL = re.compile(r"[#<>\[\]|{}\x00-\x1f\x7f\ufffd]|~~~|%[0-9A-Fa-f]{2}|&#?\w+;|^:|(?:^|/)\.\.?(?:/|$)")
 
 
-class Verdict(NamedTuple):
+class Verdict(msgspec.Struct, frozen=True):
     # The page's full title.
     title: str
     problem: str | None = None

@@ -11,10 +11,12 @@ from webapp.accounts.identity import digest
 from webapp.accounts.views import wikimedia
 from webapp.accounts.wikimedia import SignedOutError
 from webapp.drafts.desk import Edit, current_desk
+from webapp.limits import WIKI_REQUESTS, spend, spend_on_reading
+from webapp.openapi import operation
 from webapp.publishing.manuscript import Manuscript
 from webapp.publishing.press import Press, State
 from webapp.publishing.preview import Preview
-from webapp.publishing.titles import check_title, proposed_title
+from webapp.publishing.titles import Verdict, check_title, proposed_title
 from webapp.responses import as_json
 from webapp.services import services
 from webapp.settings import page_url
@@ -23,6 +25,7 @@ from webapp.translations import _, interface_language
 
 blueprint = Blueprint("publishing", __name__)
 ARTICLE, USER_SPACE = "article", "user"
+_MAX_TYPED_LENGTH = 1000
 _SIGNED_OUT = ("assertuserfailed", "mwoauth-invalid-authorization", "badtoken")
 _WIKI_ERRORS = (HTTPException, UnavailableError, RefusedError, SignedOutError)
 
@@ -56,6 +59,7 @@ def sitelink(draft_id: str) -> ResponseReturnValue:
     try:
         if not (article := manuscript.publications().get(ARTICLE)):
             raise BadRequest(_("Only a published article can be linked to its item."))
+        spend(WIKI_REQUESTS, 3)
         api, site = Api(settings.wikidata_url, settings.contact or "", _access_token()), manuscript.language.wiki
         item = Wikidata(api).entities([manuscript.item]).get(manuscript.item)
         if not item or item.sitelinks.get(site, article.title) != article.title:
@@ -70,10 +74,12 @@ def sitelink(draft_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/api/v1/drafts/<draft_id>/title")
+@operation(Verdict, query={"title": str})
 def title(draft_id: str) -> Response:
+    """Check whether a draft can be published under a title."""
     manuscript = _manuscript(draft_id)
     try:
-        return as_json(check_title(request.args.get("title", ""), manuscript.language, manuscript.wiki())._asdict())
+        return as_json(check_title(_typed_title(), manuscript.language, manuscript.wiki()))
     except (UnavailableError, RefusedError) as error:
         raise _explained(error) from error
 
@@ -85,7 +91,8 @@ def _manuscript(draft_id: str) -> Manuscript:
 
 
 def _review(manuscript: Manuscript, refusal: HTTPException | None = None) -> ResponseReturnValue:
-    typed = request.form.get("title", proposed_title(manuscript.item, manuscript.sheet, manuscript.language))
+    spend_on_reading(manuscript.revision.text, times=3)
+    typed = _typed_title(proposed_title(manuscript.item, manuscript.sheet, manuscript.language))
     wikitext = manuscript.wikitext(typed)
     shown = {
         "title": typed,
@@ -99,8 +106,13 @@ def _review(manuscript: Manuscript, refusal: HTTPException | None = None) -> Res
     return page, (refusal and refusal.code) or 200
 
 
+def _typed_title(otherwise: str = "") -> str:
+    """One that is cut here is too long for the wiki all the same."""
+    return request.values.get("title", otherwise)[:_MAX_TYPED_LENGTH]
+
+
 def _checked_title(manuscript: Manuscript, username: str | None = None) -> str:
-    verdict = check_title(request.form.get("title", ""), manuscript.language, manuscript.wiki(), username)
+    verdict = check_title(_typed_title(), manuscript.language, manuscript.wiki(), username)
     if verdict.problem:
         raise BadRequest(verdict.problem)
     if not username and (article := manuscript.existing_article(refresh=True)):
@@ -142,7 +154,7 @@ def _send(manuscript: Manuscript, destination: str) -> None:
             if not (outcome := press.settled(attempt)):
                 raise
         else:
-            wikitext = manuscript.wikitext(request.form.get("title", ""))
+            wikitext = manuscript.wikitext(_typed_title())
             outcome = press.send(attempt, title, wikitext, interface_language())
     if outcome and outcome.state == State.REFUSED:
         raise RefusedError("repeated", outcome.refusal or "")

@@ -8,13 +8,13 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
-import mwparserfromhell
-from mwparserfromhell.nodes import HTMLEntity, Text
+from mwparserfromhell.nodes import HTMLEntity, Node, Text, Wikilink
 from mwparserfromhell.wikicode import Wikicode
 
 from generator.languages import Language
 from generator.summary import Span, Wording
 from reuse_metrics import shown_text
+from reuse_metrics.parsing import parse_wikitext
 from webapp.items.sheet import Sheet
 from webapp.items.table import Detail
 
@@ -34,7 +34,7 @@ def escape(text: str) -> str:
 
 
 def cites_source(wikitext: str) -> bool:
-    return any(tag.tag == "ref" and tag.contents.strip() for tag in mwparserfromhell.parse(wikitext).filter_tags())
+    return any(tag.tag == "ref" and tag.contents.strip() for tag in parse_wikitext(wikitext).filter_tags())
 
 
 def templates_of(language: Language, sheet: Sheet) -> dict[str, str]:
@@ -63,11 +63,10 @@ class Page:
         templates = {
             job: name for job, name in templates_of(self.language, self.sheet).items() if name not in self.missing
         }
-        code = mwparserfromhell.parse(self._protect(text.strip()))
+        code = parse_wikitext(self._protect(text.strip()))
         present = {each.name.strip().casefold() for each in code.filter_templates()}
-        categories = [each for each in code.filter_wikilinks(recursive=False) if _CATEGORY.match(str(each.title))]
-        for category in categories:
-            code.remove(category)
+        categories = list(filter(_is_category, code.nodes))
+        code.nodes[:] = (each for each in code.nodes if not _is_category(each))
         body = self._decorate(code, title, templates.get("date")).rstrip()
 
         def call(job: str) -> str:
@@ -100,7 +99,8 @@ class Page:
         plain = "".join(
             str(node) if isinstance(node, Text | HTMLEntity) else "\0" * len(str(node)) for node in code.nodes
         )
-        plain = plain[: first.end() if (first := re.search(r"[^\0\s].*?(?=\n\n)", plain, re.DOTALL)) else None]
+        opening = len(plain) - len(re.sub(r"^[\0\s]+", "", plain))
+        plain = plain[:opening] + plain[opening:].partition("\n\n")[0]
         linked = {each.title.strip() for each in code.filter_wikilinks()}
         phrases = [(escape(phrase), span) for phrase, span in self._phrases()]
         prefixes = "|".join(["", *(name for name, word in self.language.words.items() if word.attached)])
@@ -139,6 +139,10 @@ class Page:
         used = {(span.property, span.value) for span in spans}
         sources = (each for fact in self.sheet.facts if (fact.property, fact.value) in used for each in fact.references)
         return list(dict.fromkeys(filter(None, map(_citation, sources))))[:_MAX_REFERENCES]
+
+
+def _is_category(node: Node) -> bool:
+    return isinstance(node, Wikilink) and bool(_CATEGORY.match(str(node.title)))
 
 
 def _citation(source: Sequence[Detail]) -> str | None:

@@ -1,5 +1,6 @@
 """Scoring a finished text, and keeping it for research."""
 
+import textwrap
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 from generator.summary import Summary, Wording
 from reuse_metrics import METHOD_VERSION, measure, shown_text, tokenize, unmodified_share
 from webapp.accounts.privacy import has_opted_out
-from webapp.tables import EditTexts, FinishedEdit, Revision, now
+from webapp.tables import MAX_FATES_LENGTH, EditTexts, FinishedEdit, Revision, now
 
 KEPT, CHANGED, DELETED = FATES = "kept", "changed", "deleted"
 # A fact's mention is sought only where a first sentence can have gone.
@@ -28,7 +29,8 @@ def scored(generated: Wording | None, edited: str, **about: Any) -> FinishedEdit
         reuse = measure(generated.text, edited)
         edit.score, edit.category, edit.band = reuse.score, reuse.category.value, min(int(reuse.score * 10), 9)
         edit.unmodified = unmodified_share(generated.text, edited)
-        edit.fates = " ".join(sorted(f"{key}:{fate}" for key, fate in fates(generated, edited)))
+        mentions = " ".join(sorted(f"{key}:{fate}" for key, fate in fates(generated, edited)))
+        edit.fates = textwrap.shorten(mentions, MAX_FATES_LENGTH, placeholder="")
     return edit
 
 

@@ -10,11 +10,11 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 from sqlalchemy import select
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.errors import InputError
 from reuse_metrics import METHOD_VERSION, Category, categorise, measure
 from webapp.accounts.identity import pseudonym
+from webapp.database import Database
 from webapp.items.store import chunks
 from webapp.research import codebook
 from webapp.research.figures import Tally, figures
@@ -53,9 +53,7 @@ class _Edit(NamedTuple):
     seconds: float | None
 
 
-def export(
-    database: sessionmaker[Session], selection: Selection, content: Content, file_format: Format
-) -> Iterator[bytes]:
+def export(database: Database, selection: Selection, content: Content, file_format: Format) -> Iterator[bytes]:
     """A mistake is raised at once, before the first byte."""
     rows: Iterable[Sequence[Any]]
     if content == "answers" and (selection != Selection(study=selection.study or "") or file_format == "latex"):
@@ -72,7 +70,7 @@ def export(
     return (_csv if file_format == "csv" else _json_lines)(list(_COLUMNS[content]), rows)
 
 
-def _edits(database: sessionmaker[Session], selection: Selection) -> Iterator[_Edit]:
+def _edits(database: Database, selection: Selection) -> Iterator[_Edit]:
     edit, texts = FinishedEdit, EditTexts
     query = (
         select(edit.finished, edit.key, edit.language, edit.item, edit.topic, edit.editor, edit.model, edit.study)
@@ -99,7 +97,7 @@ def _rescored(row: _Edit, selection: Selection) -> _Edit:
     return row._replace(score=score, category=category.value, method=METHOD_VERSION)
 
 
-def _tallies(database: sessionmaker[Session], selection: Selection) -> dict[str, Tally]:
+def _tallies(database: Database, selection: Selection) -> dict[str, Tally]:
     if not selection.rescores:
         with database() as session:
             return figures(session, selection).groups

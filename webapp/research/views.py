@@ -13,6 +13,7 @@ import reuse_metrics
 from generator.errors import InputError
 from webapp.accounts.roles import issue_api_token
 from webapp.items.placeholder import new_catalogue
+from webapp.openapi import operation
 from webapp.research import charts, codebook
 from webapp.research.export import MEDIA_TYPES, Content, Format, export
 from webapp.research.figures import decline_causes, figures, mention_fates
@@ -25,6 +26,9 @@ from webapp.translations import _, interface_language
 blueprint = Blueprint("research", __name__)
 _PAGE_SIZE = 20
 _LAST_ID = 2**31 - 1
+_EXPORT_OPTIONS = {"content": Content, "format": Format} | {
+    each.name: each.type for each in msgspec.structs.fields(Selection)
+}
 
 
 @blueprint.get("/research/")
@@ -73,7 +77,9 @@ def edit(key: str) -> ResponseReturnValue:
 
 @blueprint.get("/research/export")
 @blueprint.get("/api/v1/research/export")
+@operation(tuple(MEDIA_TYPES.values()), query=_EXPORT_OPTIONS, needs_role=True)
 def download() -> Response:
+    """Export finished edits with their reuse, their table, or a study's answers."""
     content, file_format = request.args.get("content", "edits"), request.args.get("format", "csv")
     if content not in get_args(Content) or file_format not in get_args(Format):
         raise BadRequest("content is edits, table or answers, and format is csv, jsonl or latex.")

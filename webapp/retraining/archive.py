@@ -8,10 +8,10 @@ from functools import cache
 import msgspec
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.errors import InputError
 from generator.model_folder import ModelFiles, bundled_model
+from webapp.database import Database
 from webapp.tables import ModelPart, StoredModel
 
 # MariaDB refuses a packet of over 16 MB, and a driver may double a blob by escaping it.
@@ -20,7 +20,7 @@ _PART_BYTES = 4 * 2**20
 
 @dataclass(frozen=True)
 class Archive:
-    database: sessionmaker[Session]
+    database: Database
 
     def add(self, model: ModelFiles) -> StoredModel:
         """The id is a digest, so a model that is here already is the same one."""

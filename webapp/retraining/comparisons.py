@@ -1,7 +1,6 @@
 """Comparing a model on record with the live one, and keeping the result for promotion to go by."""
 
 import msgspec
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.corpus import Corpus
 from generator.errors import InputError
@@ -10,11 +9,12 @@ from generator.evaluation.report import Judge
 from generator.model_folder import ModelFiles
 from generator.models import MAX_SCORED, load_model
 from generator.summary import NO_MODEL, NoModel
+from webapp.database import Database
 from webapp.tables import StoredComparison, now
 
 
 def compare_and_keep(
-    database: sessionmaker[Session],
+    database: Database,
     candidate: ModelFiles,
     live: ModelFiles | None,
     corpus: Corpus,
@@ -40,7 +40,7 @@ def compare_and_keep(
     return comparison
 
 
-def stored_comparison(database: sessionmaker[Session], candidate: str, live: str) -> Comparison | None:
+def stored_comparison(database: Database, candidate: str, live: str) -> Comparison | None:
     with database() as session:
         row = session.get(StoredComparison, (candidate, live))
     return msgspec.json.decode(row.content, type=Comparison) if row else None

@@ -27,8 +27,10 @@ _follow_option = click.option("--follow", is_flag=True, help="Print the log unti
 def worker(until_idle: bool, parent: int | None) -> None:
     """Run queued jobs. Any machine that reaches the database can."""
     from generator.processes import end_with_parent
+    from webapp.logs import start_log
     from webapp.retraining.worker import Worker
 
+    start_log()
     if parent:
         end_with_parent(parent)
     (own := Worker(open_services())).stop_on_signals()

@@ -9,11 +9,11 @@ from typing import Any, cast
 
 import msgspec
 from sqlalchemy import ColumnElement, CursorResult, and_, func, select, update
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.errors import InputError
 from generator.languages import load_language
 from generator.systems import system_named
+from webapp.database import Database
 from webapp.retraining.orders import Build, Order, Train
 from webapp.tables import Job, now
 from webapp.translations import _
@@ -37,13 +37,13 @@ def order_of(job: Job) -> Order:
 
 
 def logged(log: str, line: str) -> str:
-    """Only the end is kept, within what a TEXT column holds in any database."""
+    """Only the end is kept, as the whole is written again with each heartbeat."""
     return f"{log}{now():%Y-%m-%d %H:%M:%S}  {line}\n"[-15_000:]
 
 
 @dataclass(frozen=True)
 class Jobs:
-    database: sessionmaker[Session]
+    database: Database
 
     def submit(self, order: Order, corpora: Container[str]) -> Job:
         """An order that is waiting or running already is not queued twice."""

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import delete, select, update
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.errors import InputError
 from generator.model_folder import ModelFiles
 from generator.summary import NO_MODEL
+from webapp.database import Database
 from webapp.retraining.archive import Archive, bundled_record
 from webapp.retraining.comparisons import stored_comparison
 from webapp.tables import Promotion, Trial, now
@@ -28,7 +28,7 @@ class Lineup(NamedTuple):
 
 @dataclass(frozen=True)
 class Lineups:
-    database: sessionmaker[Session]
+    database: Database
     archive: Archive
 
     def __getitem__(self, language_code: str) -> Lineup:

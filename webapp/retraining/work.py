@@ -18,6 +18,7 @@ from generator.model_folder import ModelFiles
 from generator.models import train_model
 from generator.processes import cores, end_with_parent
 from generator.progress import Epoch, Stage, Step, Watcher
+from webapp.outage import OutageError
 from webapp.retraining.comparisons import compare_and_keep
 from webapp.retraining.corrections import editors_sentences
 from webapp.retraining.orders import Build, Compare, Order, Train
@@ -57,6 +58,8 @@ def carry_out(job_id: int, order: Order, settings: Settings, worker: int, pipe: 
         pipe.send(Outcome(_run(Services.open(settings), job_id, order, tell)))
     except InputError as error:
         pipe.send(Outcome(problem=str(error)))
+    except OutageError as error:
+        pipe.send(Outcome(problem=f"The database did not answer ({error}). Resume the job once it does."))
     except MemoryError:
         pipe.send(Outcome(problem="The worker ran out of memory. Use a smaller corpus or batch."))
     except Exception as error:

@@ -9,9 +9,8 @@ import time
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from sqlalchemy.exc import DBAPIError
-
 from generator.progress import Epoch, Step
+from webapp.outage import OutageError
 from webapp.retraining.jobs import State, logged, order_of
 from webapp.retraining.work import Outcome, carry_out
 from webapp.retraining.workshop import Workshop
@@ -39,10 +38,10 @@ class Worker:
                     continue
                 if until_idle:
                     break
-            except DBAPIError as error:
-                _log.warning("The database does not answer (%s).", error.orig)
+            except OutageError as error:
+                _log.warning("The database does not answer (%s).", error)
             self.stopping.wait(_TICK_SECONDS)
-        with suppress(DBAPIError):
+        with suppress(OutageError):
             Workshop.at(self._services.settings.home).post(self._services.notes, is_leaving=True)
 
     def stop_on_signals(self) -> None:
@@ -72,7 +71,7 @@ class Worker:
             state, log = State.FAILED if outcome.problem else State.DONE, logged(job.log, outcome.problem or "Done.")
             ending = {"state": state, "log": log, **outcome._asdict()}
         while True:
-            with suppress(DBAPIError):
+            with suppress(OutageError):
                 self._post(at_once=True)
                 self._jobs.report(job, lease=None, **ending)
                 return
@@ -83,7 +82,7 @@ class Worker:
         """None if the job was taken away, or this worker is to stop."""
         while not self.stopping.is_set():
             # Hours of work are not thrown away for a database that is restarting.
-            with suppress(DBAPIError):
+            with suppress(OutageError):
                 self._post()
                 if not self._jobs.report(job):
                     break

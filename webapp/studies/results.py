@@ -7,10 +7,11 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session, contains_eager, selectinload, sessionmaker
+from sqlalchemy.orm import Session, contains_eager, selectinload
 
 from reuse_metrics.statistics import krippendorff_alpha
 from webapp.accounts.identity import pseudonym
+from webapp.database import Database
 from webapp.studies.tasks import content_of
 from webapp.tables import Assignment, OptOut, Participant
 
@@ -60,7 +61,7 @@ def answered(session: Session, study_id: str) -> Sequence[Assignment]:
     return session.scalars(query.order_by(Participant.number, Assignment.position)).all()
 
 
-def answer_rows(database: sessionmaker[Session], study_id: str) -> Iterator[tuple[object, ...]]:
+def answer_rows(database: Database, study_id: str) -> Iterator[tuple[object, ...]]:
     """The columns of `codebook.ANSWERS`."""
     with database() as session:
         for each in answered(session, study_id):

@@ -18,15 +18,16 @@ from webapp.accounts.identity import current_editor
 from webapp.accounts.privacy import has_opted_out
 from webapp.drafts.desk import MAX_TEXT_LENGTH
 from webapp.drafts.form import EditorForm
+from webapp.limits import ROW_BYTES, WRITTEN_BYTES, spend, spend_on_reading
 from webapp.research.edits import scored
 from webapp.services import services
 from webapp.studies.assignment import assign
-from webapp.studies.tasks import EXPERIENCE, Kind, content_of
+from webapp.studies.tasks import EXPERIENCE, MAX_ADDED_FACTS, Kind, content_of
 from webapp.tables import Assignment, EditTexts, FinishedEdit, Participant, Study, Task, now
 from webapp.translations import _
 
 blueprint = Blueprint("taking", __name__, url_prefix="/study/<study_id>")
-_MAX_ADDED_FACTS = 50
+_ASSIGNMENTS_BYTES = 20_000
 _JOIN_ATTEMPTS = 20
 # No task takes this long, so the participant was away. One such time would swamp a mean.
 _BREAK = timedelta(minutes=20)
@@ -42,6 +43,7 @@ def page(study_id: str) -> ResponseReturnValue:
 def join(study_id: str) -> ResponseReturnValue:
     if "consent" not in request.form or request.form.get("experience") not in EXPERIENCE:
         raise BadRequest(_("Please answer every question."))
+    spend(WRITTEN_BYTES, _ASSIGNMENTS_BYTES)
     # Two people who join at once are given the same number, and one of them tries again.
     for _attempt in range(_JOIN_ATTEMPTS):
         with suppress(IntegrityError), services().database.begin() as session:
@@ -54,6 +56,8 @@ def join(study_id: str) -> ResponseReturnValue:
 
 @blueprint.post("")
 def answer(study_id: str) -> ResponseReturnValue:
+    spend_on_reading(text := EditorForm.read(request.form).text[:MAX_TEXT_LENGTH])
+    spend(WRITTEN_BYTES, ROW_BYTES + len(text.encode()))
     with services().database.begin() as session:
         study = _study(session, study_id)
         participant = _participant(session, study)
@@ -151,7 +155,7 @@ def _ratings(study: Study, facts: int) -> dict[str, float]:
             for number in range(1, facts + 1)
             for question in ("present", "contradicted")
         }
-        allowed["added"] = range(_MAX_ADDED_FACTS + 1)
+        allowed["added"] = range(MAX_ADDED_FACTS + 1)
     # An unticked box is not sent.
     answers = {name: request.form.get(name, 0 if name.startswith("contradicted") else -1, type=int) for name in allowed}
     if any(answers[name] not in allowed[name] for name in allowed):

@@ -10,6 +10,7 @@ from webapp.items.table import Detail
 from webapp.tables import Task
 
 NO_SENTENCE = "none"
+MAX_ADDED_FACTS = 50
 EXPERIENCE = ("newcomer", "reader", "occasional", "regular")
 
 

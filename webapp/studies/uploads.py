@@ -7,23 +7,23 @@ from contextlib import suppress
 from unicodedata import normalize
 
 import msgspec
-from sqlalchemy.orm import Session, sessionmaker
 
 from generator.errors import InputError
 from generator.summary import Wording
 from generator.wikidata.topics import Topic
 from reuse_metrics import tokenize
 from webapp.accounts.identity import digest
+from webapp.database import Database
 from webapp.drafts.desk import MAX_TEXT_LENGTH
 from webapp.research.edits import scored
 from webapp.research.spreadsheets import read_rows
-from webapp.studies.tasks import Content, Kind
+from webapp.studies.tasks import MAX_ADDED_FACTS, Content, Kind
 from webapp.tables import Assignment, FinishedEdit, Participant, Study, Task
 
 RATINGS = ("language", "participant", "task", "source", "criterion", "value")
 PAIRS = ("generated", "edited")
 _CRITERION = re.compile(r"fluency|appropriateness|added|reuse|(present|contradicted):\d{1,3}")
-_HIGHEST = {"fluency": 10, "added": 50}
+_HIGHEST = {"fluency": 10, "added": MAX_ADDED_FACTS}
 _WORDS = {"yes": 1, "no": 0, "true": 1, "false": 0, "jes": 1, "ne": 0, "نعم": 1, "لا": 0}
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]{2,8})?")
 
@@ -34,7 +34,7 @@ class _BadRowError(Exception):
     """Its arguments are the line and what is wrong."""
 
 
-def upload(database: sessionmaker[Session], data: bytes, name: str) -> tuple[Study, int]:
+def upload(database: Database, data: bytes, name: str) -> tuple[Study, int]:
     """Gives the study and the number of rows."""
     rows = list(read_rows(data, name, RATINGS, PAIRS))
     study = Study(id=secrets.token_hex(10), title=name[:200], kind=Kind.UPLOAD, is_open=False)

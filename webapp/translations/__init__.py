@@ -1,13 +1,14 @@
 """The interface's languages. Catalogues are compiled in memory, so there is no build step to forget."""
 
 import io
+from datetime import timedelta
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
-from flask import g, has_request_context, request
+from flask import Response, g, has_request_context, request
 
 INTERFACE_LANGUAGES = {"ar": "العربية", "eo": "Esperanto", "en": "English"}
 CHOICE_COOKIE = "uselang"
@@ -20,6 +21,13 @@ def interface_language() -> str:
     wishes = (request.args.get(CHOICE_COOKIE), request.cookies.get(CHOICE_COOKIE), g.get("content_language"))
     chosen = next((code for code in wishes if code in INTERFACE_LANGUAGES), None)
     return chosen or request.accept_languages.best_match(["en", *INTERFACE_LANGUAGES], default="en")
+
+
+def remember_choice(response: Response) -> Response:
+    if (choice := request.args.get(CHOICE_COOKIE)) in INTERFACE_LANGUAGES:
+        year = timedelta(days=365)
+        response.set_cookie(CHOICE_COOKIE, choice, year, secure=request.is_secure, httponly=True, samesite="Lax")
+    return response
 
 
 def gettext(message: str) -> str:

@@ -1,0 +1,111 @@
+"""A site as one file: a zip of the home's files and of the rows, as an SQLite database.
+
+Being a database, a backup is brought up to date by the migrations, and goes to and from a server by the same copying.
+"""
+
+import os
+import shutil
+import tempfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from generator.errors import InputError
+from generator.folders import replacing, writing
+from webapp.database import Database, open_database
+from webapp.retraining.workshop import CHECKPOINTS, CORPORA
+from webapp.settings import SECRET_KEY_FILE
+from webapp.tables import Base, ModelPart, Note
+
+_ROWS, _HOME = "germo.sqlite3", "home"
+# Dumps are left out: they can be fetched again, and fill a hundred gigabytes.
+_KEPT = (SECRET_KEY_FILE, "languages", "models", CORPORA, CHECKPOINTS)
+_TABLES = Base.metadata.sorted_tables
+_ROWS_AT_ONCE = 200
+
+
+def back_up(database: Database, home: Path, path: Path) -> int:
+    """The site may be running. Gives the number of rows."""
+    if path.exists() and not (path.is_file() and (_is_backup(path) or not path.stat().st_size)):
+        raise InputError(f"{path}: is there already, and is no backup. Choose another name.")
+    with replacing(path) as new, tempfile.TemporaryDirectory(dir=new.parent, prefix=".germo") as scratch:
+        copy = open_database(Path(scratch, _ROWS))
+        with database.snapshot() as source, copy.begin() as target:
+            rows = _copy(source, target, copy)
+        # Closing moves the journal into the file.
+        copy.engine.dispose()
+        new.touch(mode=0o600)
+        with ZipFile(new, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            archive.write(Path(scratch, _ROWS), _ROWS)
+            for file in _files_of(home):
+                archive.write(file, f"{_HOME}/{file.relative_to(home)}")
+    return rows
+
+
+def restore(database: Database, home: Path, path: Path, *, replace: bool) -> int:
+    """All rows or none. Gives their number."""
+    if not _is_backup(path):
+        raise InputError(f"{path}: is missing, cut short, or no file that `germo backup` wrote.")
+    with database() as session:
+        used = (
+            each for each in _TABLES if each is not Note.__table__ and session.execute(select(each).limit(1)).first()
+        )
+        if not replace and (table := next(used, None)) is not None:
+            raise InputError(f"The database already holds {table.name}. Use an empty one, or add --replace.")
+    with writing(home), tempfile.TemporaryDirectory(dir=home, prefix=".restoring") as scratch:
+        _unpack(path, Path(scratch))
+        copy = open_database(Path(scratch, _ROWS))
+        with copy.snapshot() as source, database.begin() as target:
+            for table in reversed(_TABLES):
+                target.execute(delete(table))
+            rows = _copy(source, target, database)
+        copy.engine.dispose()
+        for file in list(_files_of(Path(scratch, _HOME))):
+            place = home / file.relative_to(Path(scratch, _HOME))
+            place.parent.mkdir(parents=True, exist_ok=True)
+            file.chmod(0o600)
+            shutil.move(file, place)
+    return rows
+
+
+def _copy(source: Session, target: Session, database: Database) -> int:
+    count = 0
+    for table in _TABLES:
+        size = 1 if table is ModelPart.__table__ else _ROWS_AT_ONCE
+        for rows in source.execute(select(table), execution_options={"yield_per": size}).mappings().partitions():
+            target.execute(insert(table), list(map(dict, rows)))
+            count += len(rows)
+        database.continue_numbering(target, table)
+    return count
+
+
+def _files_of(home: Path) -> Iterator[Path]:
+    """Hidden folders hold unfinished work."""
+    for kept in (home / name for name in _KEPT):
+        yield from [kept] * kept.is_file()
+        for folder, subfolders, names in os.walk(kept, followlinks=True):
+            subfolders[:] = (each for each in subfolders if not each.startswith("."))
+            yield from (Path(folder, name) for name in names)
+
+
+def _is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return _ROWS in archive.namelist()
+    except (OSError, BadZipFile, NotImplementedError, ValueError):
+        return False
+
+
+def _unpack(path: Path, folder: Path) -> None:
+    with ZipFile(path) as archive:
+        # A member gives no more than the size that it declares.
+        if (size := sum(each.file_size for each in archive.infolist())) > shutil.disk_usage(folder).free:
+            raise InputError(f"{path}: unpacks to {size / 1e6:,.0f} MB, more than is free in GERMO_HOME.")
+        try:
+            archive.extractall(folder)
+        except (BadZipFile, EOFError, RuntimeError, ValueError, zlib.error) as error:
+            raise InputError(f"{path}: is damaged ({error}). Nothing was restored.") from error
