@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test benchmark
+.PHONY: run test drills benchmark
 
 run: .venv/runs
 	$(BIN)/germo serve $(ARGS)
@@ -11,7 +11,11 @@ test: .venv/tests
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+drills: .venv/tests
+	$(BIN)/pip install --quiet atheris
+	$(BIN)/pytest tests/drills --capture=no $(ARGS)
 
 benchmark: .venv/tests .venv/peers/ready
 	$(BIN)/python -m benchmarks --peers .venv/peers/bin/python $(ARGS)

@@ -15,7 +15,7 @@ from generator.systems import System
 
 # Format 2 added settings and files for further systems. A folder of format 1 is a valid one of format 2.
 FORMAT = 2
-BUNDLED_MODELS = Path(__file__).parent / "pretrained"
+BUNDLED_MODELS, BUNDLED_LANGUAGES = Path(__file__).parent / "pretrained", ("ar", "eo")
 _MANIFEST, _SCORES, _TRAINED_ON = "model.json", "scores.json", "trained-on.txt"
 # The files that decide what a model writes. Their digest is its id, and so also its checksum.
 WEIGHTS, PIECES, VOCABULARY, LEXICON, SEARCH = _OF_A_NETWORK = (
@@ -136,7 +136,7 @@ class ModelFiles:
 
 
 def bundled_model(language_code: str) -> ModelFiles | None:
-    is_bundled = language_code in (each.name for each in BUNDLED_MODELS.glob("*/"))
+    is_bundled = language_code in BUNDLED_LANGUAGES and (BUNDLED_MODELS / language_code).exists()
     return ModelFiles.read(BUNDLED_MODELS / language_code) if is_bundled else None
 
 

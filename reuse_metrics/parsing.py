@@ -5,19 +5,21 @@ worker for seconds, and a hundred for minutes.
 """
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import mwparserfromhell
 from mwparserfromhell.nodes import Text
-from mwparserfromhell.parser.builder import Builder
+from mwparserfromhell.parser import ParserError
 from mwparserfromhell.parser.tokenizer import Tokenizer
 from mwparserfromhell.wikicode import Wikicode
 
-_OPENING = re.compile(r"\{[{|]|\[\[?|<|''+|=+")
+_OPENING = re.compile(r"\{[{|]|\[\[?|''+|=+|[<*#:;&]")
 # Openings times characters, up to which even the worst text is quick in the parser's own compiled tokenizer.
-_SURELY_QUICK = 50_000
-# An article dense with links, references and templates takes one step for each character.
-_STEPS, _STEPS_A_CHARACTER = 40_000, 4
+_SURELY_QUICK = 300_000
+# Prose with links and references takes 0.6 steps for each character, and a table of links 2.2.
+_STEPS, _STEPS_A_CHARACTER = 20_000, 3
 
 
 class _TangledError(Exception):
@@ -38,11 +40,18 @@ class _CountingTokenizer(Tokenizer):
 
 def parse_wikitext(wikitext: str) -> Wikicode:
     """A text that is too tangled to parse is taken as plain text."""
-    try:
-        if len(_OPENING.findall(wikitext)) * len(wikitext) <= _SURELY_QUICK:
+    with suppress(RecursionError, ParserError):
+        is_quick = len(_OPENING.findall(wikitext)) * len(wikitext) <= _SURELY_QUICK
+        if is_quick or _is_untangled(wikitext):
             return mwparserfromhell.parse(wikitext)
-        tokens = _CountingTokenizer(_STEPS + _STEPS_A_CHARACTER * len(wikitext)).tokenize(wikitext)
-        code: Wikicode = Builder().build(tokens)  # type: ignore[no-untyped-call]
-    except (_TangledError, RecursionError, mwparserfromhell.parser.ParserError):
-        return mwparserfromhell.parse(Text(wikitext))
-    return code
+    return mwparserfromhell.parse(Text(wikitext))
+
+
+@lru_cache(4)
+def _is_untangled(wikitext: str) -> bool:
+    """By a trial in the parser's Python tokenizer, which takes the same steps and can be stopped."""
+    try:
+        _CountingTokenizer(_STEPS + _STEPS_A_CHARACTER * len(wikitext)).tokenize(wikitext)
+    except _TangledError:
+        return False
+    return True

@@ -12,11 +12,13 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from sqlalchemy import delete, insert, select
+from sqlalchemy.exc import DataError, IntegrityError
 from sqlalchemy.orm import Session
 
 from generator.errors import InputError
 from generator.folders import replacing, writing
 from webapp.database import Database, open_database
+from webapp.database.dialects import first_line
 from webapp.retraining.workshop import CHECKPOINTS, CORPORA
 from webapp.settings import SECRET_KEY_FILE
 from webapp.tables import Base, ModelPart, Note
@@ -77,7 +79,10 @@ def _copy(source: Session, target: Session, database: Database) -> int:
     for table in _TABLES:
         size = 1 if table is ModelPart.__table__ else _ROWS_AT_ONCE
         for rows in source.execute(select(table), execution_options={"yield_per": size}).mappings().partitions():
-            target.execute(insert(table), list(map(dict, rows)))
+            try:
+                target.execute(insert(table), list(map(dict, rows)))
+            except (DataError, IntegrityError) as error:
+                raise InputError(f"A row of {table.name} cannot be copied ({first_line(error)}).") from error
             count += len(rows)
         database.continue_numbering(target, table)
     return count

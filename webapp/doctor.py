@@ -10,6 +10,7 @@ from sqlalchemy import func, insert, select
 
 from generator.errors import InputError
 from generator.languages import language_codes, load_language
+from generator.model_folder import BUNDLED_LANGUAGES
 from generator.models import load_model
 from generator.neural.device import choose_device, describe_devices
 from generator.wikidata.api import Api, RefusedError, UnavailableError, unavailable, user_agent
@@ -110,6 +111,8 @@ def _model(services: Services, code: str) -> Finding:
     subject = f"model {code}"
     try:
         if not (files := services.lineups.live_files(code)):
+            if code in BUNDLED_LANGUAGES:
+                raise InputError("The bundled model is missing.")
             return Finding("note", subject, "None is live, so pages have no sentence.", "Train one, and promote it.")
         model = load_model(files, code, "cpu")
         summaries = model.summarise(list(gather(Catalogue(services.store, None), sample_ids()).values()))

@@ -16,6 +16,7 @@ from webapp.responses import Refusal, as_json
 _View = TypeVar("_View", bound=Callable[..., Any])
 _REFERENCE = "#/components/schemas/{name}"
 _PUBLIC_NAMES = {"code": "lang", "typed": "item", "draft_id": "draft"}
+_PLACES: dict[str, dict[str, bool]] = {"path": {"required": True}, "query": {"allowEmptyValue": True}, "header": {}}
 _SECURITY = {
     "session": {"type": "apiKey", "in": "header", "name": "X-CSRFToken", "description": "With the session's cookie."},
     "researcher": {"type": "http", "scheme": "bearer"},
@@ -88,7 +89,7 @@ def _described(own: _Operation, path: str, schema: Callable[[Any], dict[str, obj
     }
     described: dict[str, object] = {
         "parameters": [
-            {"name": name, "in": place, "required": place == "path", "schema": schema(kind)}
+            {"name": name, "in": place, "schema": schema(kind)} | _PLACES[place]
             for place, parameters in places.items()
             for name, kind in parameters.items()
         ],

@@ -22,7 +22,10 @@ def as_json(content: object, status: int = 200) -> Response:
 
 
 def json_body(shape: type[_Body]) -> _Body:
+    data = request.get_data()
+    # A chunked body is silently cut off at the limit. Reading on is what refuses it.
+    request.stream.read(1)
     try:
-        return msgspec.json.decode(request.get_data(), type=shape)
+        return msgspec.json.decode(data, type=shape)
     except UNDECODABLE as error:
         raise BadRequest(f"The request's JSON is not usable: {error}.") from error

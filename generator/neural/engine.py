@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -48,8 +47,18 @@ class Fitted(NamedTuple):
 class Engine:
     vocabulary: Vocabulary
     network: Network
-    edges: Sequence[Edge] = ()
-    rewards: Rewards = Rewards()  # noqa: RUF009
+    edges: Sequence[Edge]
+    rewards: Rewards
+    search: Search
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, network: Network, edges: Sequence[Edge], rewards: Rewards) -> Self:
+        system, device = network.system, network.output.weight.device
+        if system.faithful:
+            automaton = Automaton.compile(edges, vocabulary, device)
+        else:
+            automaton = (Automaton.planned if system.notation == "plan" else Automaton.free)(vocabulary, device)
+        return cls(vocabulary, network.eval(), edges, rewards, Search(network, vocabulary, automaton))
 
     @classmethod
     def fit(
@@ -61,6 +70,7 @@ class Engine:
         recipe: Recipe,
         checkpoint: Path | None,
         watcher: Watcher,
+        edges: Sequence[Edge] = (),
     ) -> Fitted:
         """The same seed gives the same weights on the same machine, however often the run is resumed."""
         if not (held_out := [each for each in held_out if vocabulary.can_spell(each)]):
@@ -72,7 +82,8 @@ class Engine:
             learned_from, judged_by = (encode_examples(each, vocabulary, device) for each in (examples, held_out))
             fitting = Fitting(network, learned_from, judged_by, recipe)
             fitting.run(checkpoint, watcher)
-        return Fitted(cls(vocabulary, network.eval()), fitting.best.number, math.exp(fitting.best.validation_loss))
+            engine = cls.of(vocabulary, network, edges, Rewards())
+        return Fitted(engine, fitting.best.number, math.exp(fitting.best.validation_loss))
 
     @classmethod
     def unpack(cls, stored: ModelFiles, device: str) -> Self:
@@ -85,7 +96,7 @@ class Engine:
         except (msgspec.DecodeError, SafetensorError, RuntimeError) as error:
             raise stored.damaged(error) from error
         with gpu_memory():
-            return cls(vocabulary, network.to(choose_device(device)).eval(), search.links, search.rewards)
+            return cls.of(vocabulary, network.to(choose_device(device)), search.links, search.rewards)
 
     def pack(self) -> dict[str, bytes]:
         weights = {name: tensor.cpu().contiguous().clone() for name, tensor in self.network.state_dict().items()}
@@ -97,9 +108,7 @@ class Engine:
         }
 
     def rewarding(self, **changes: object) -> Self:
-        twin = replace(self, rewards=msgspec.structs.replace(self.rewards, **changes))
-        twin.__dict__["_search"] = self._search
-        return twin
+        return replace(self, rewards=msgspec.structs.replace(self.rewards, **changes))
 
     @gpu_memory()
     def write(self, briefs: Sequence[Brief]) -> list[list[Candidate]]:
@@ -112,7 +121,7 @@ class Engine:
         )
         order, size = list(distinct), _BATCH_SIZES[self._device.type]
         for batch in (order[start : start + size] for start in range(0, len(order), size)):
-            own = self._search([distinct[key] for key in batch], system.beam, self.rewards, _MARGINS[system.notation])
+            own = self.search([distinct[key] for key in batch], system.beam, self.rewards, _MARGINS[system.notation])
             found.update(zip(batch, own, strict=True))
         return [found[key] for key in keys]
 
@@ -142,11 +151,3 @@ class Engine:
     @property
     def _device(self) -> torch.device:
         return self.network.output.weight.device
-
-    @cached_property
-    def _search(self) -> Search:
-        system, vocabulary = self.network.system, self.vocabulary
-        if system.faithful:
-            return Search(self.network, vocabulary, Automaton.compile(self.edges, vocabulary, self._device))
-        make = Automaton.planned if system.notation == "plan" else Automaton.free
-        return Search(self.network, vocabulary, make(vocabulary, self._device))

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from generator.corpus import Article
@@ -54,8 +53,10 @@ def train(
     del aligned
 
     held_out = list(make_examples(align_all(validation, namer)))
-    fitted = Engine.fit(weighed(examples, corrections), held_out, vocabulary, system, recipe, checkpoint, watcher)
-    model = Model("unsaved", language, lexicon, replace(fitted.engine, edges=edges))
+    fitted = Engine.fit(
+        weighed(examples, corrections), held_out, vocabulary, system, recipe, checkpoint, watcher, edges
+    )
+    model = Model("unsaved", language, lexicon, fitted.engine)
     watcher(Step(Stage.TUNING))
     model = tune_rewards(model, validation) if system.faithful or system.prunes else model
 

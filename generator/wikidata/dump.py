@@ -16,7 +16,7 @@ from generator.errors import UNDECODABLE, InputError
 from generator.wikidata.entities import Entity
 
 # Wikibase refuses entities above 3 MB, so this holds any line and any answer of the API.
-MAX_DOCUMENT_BYTES = 256 * 2**20
+MAX_DOCUMENT_BYTES, MAX_VALUES = 256 * 2**20, 12_000_000
 MAX_ENTITY_BYTES, MAX_STATEMENTS = 32 * 2**20, 20_000
 _MAX_BLANK_BYTES = 2**20
 _BUFFER_BYTES = 2**20
@@ -138,4 +138,7 @@ def _lines(file: IO[bytes]) -> Iterator[tuple[int, bytes, bytes]]:
 def _within_limit(document: bytes) -> bytes:
     if len(document) > MAX_DOCUMENT_BYTES:
         raise OSError(f"a JSON document is over {MAX_DOCUMENT_BYTES >> 20} MB; give one entity a line")
+    # A value of two bytes takes sixty when it is read.
+    if len(document) > MAX_VALUES and document.count(b",") > MAX_VALUES:
+        raise OSError(f"a JSON document has over {MAX_VALUES:,} values; give one entity a line")
     return document

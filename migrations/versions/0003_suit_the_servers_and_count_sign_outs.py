@@ -29,9 +29,18 @@ def upgrade() -> None:
     if dialect == "mariadb":
         _suit_mariadb()
     if dialect == "postgresql":
-        op.alter_column("labels", "search_key", type_=sa.Text(collation="C"))
+        _suit_postgresql()
     sign_outs = sa.Column("sign_outs", sa.Integer(), nullable=False, server_default="0")
     op.add_column("accounts", sign_outs, if_not_exists=dialect == "mariadb" or None)
+
+
+def _suit_postgresql() -> None:
+    inspector = sa.inspect(op.get_bind())
+    for table in _TABLES:
+        for each in inspector.get_columns(table):
+            if isinstance(each["type"], sa.VARCHAR):
+                op.alter_column(table, each["name"], type_=sa.Text())
+    op.alter_column("labels", "search_key", type_=sa.Text(collation="C"))
 
 
 def _suit_mariadb() -> None:

@@ -93,3 +93,16 @@ def test_two_tabs_lose_neither_text(page, choice, last):
     second.locator("#history").click()
     expect(second.locator(".revision").first).to_contain_text(last)
     expect(second.locator("main")).to_have_text(re.compile("dua langeto.*unua langeto.*komenco", re.DOTALL))
+
+
+def test_a_refused_save_is_still_in_the_browser_after_the_page_is_closed(page):
+    write(page, "unu")
+    context, address = page.context, page.url
+    context.route("**/api/v1/drafts/*", lambda route: route.fulfill(status=429, json={"error": "ne"}))
+    page.locator("#text").fill("du")
+    expect(page.locator("#status")).to_contain_text("Not saved yet")
+    page.close()
+    context.unroute_all()
+    (page := context.new_page()).goto(address)
+    expect(page.locator("#status")).to_have_text("Saved")
+    assert stored(page)["text"] == "du"

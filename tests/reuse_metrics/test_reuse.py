@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import reuse_metrics
-from reuse_metrics import categorise, mark, measure, tokenize
+from reuse_metrics import categorise, mark, measure, shown_text, tokenize
 
 SENTENCE = "Zamenhof (naskiĝis la 15-an de decembro 1859) estis kuracisto."
 
@@ -75,3 +75,9 @@ def test_the_published_edits(shared_data):
             (row["language"], measure(row["generated"], row["edited"]).category) for row in csv.DictReader(file)
         )
     assert [counts[code, each] for code in ("ar", "eo") for each in ("WD", "PD", "ND")] == [11, 11, 14, 33, 21, 16]
+
+
+def test_a_long_article_is_read_as_markup_and_a_tangle_as_plain_text():
+    row = "|-\n| 1999 || [[Filmo]] || ''tri''\n"
+    assert shown_text(f"[[Gera|Urbo]]<ref>a</ref>\n{{|\n{row * 300}|}}") == "Urbo"
+    assert shown_text(tangle := "[[Gera]] " + "{{a|" * 2000) == tangle

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
-from sqlalchemy import NullPool, create_engine, literal, select, union_all
+from sqlalchemy import NullPool, create_engine, literal, make_url, select, union_all
 from sqlalchemy.exc import DBAPIError
 
 from tests.services.mediawiki import free_port
@@ -52,9 +52,12 @@ class _Server:
         for _ in range(1200):
             with suppress(DBAPIError):
                 return self.execute("SELECT 1")
-            assert self._process.poll() is None, Path(self.folder, "log").read_text()
+            assert self.is_running(), Path(self.folder, "log").read_text()
             time.sleep(0.05)
         raise TimeoutError(self.program)
+
+    def is_running(self):
+        return self._process.poll() is None
 
     def kill(self):
         with suppress(psutil.Error):
@@ -75,11 +78,11 @@ class _Server:
 
     def new_database(self):
         self.execute(*self.creation(name := next(self._names)))
-        return f"{self.scheme}://germo:{PASSWORD}@127.0.0.1:{self.port}/{name}"
+        return f"{self.scheme}://germo:{PASSWORD}@127.0.0.1:{self.port}/{name}{self.query}"
 
     def empty(self, url):
         """Several times quicker than migrating a new one."""
-        name = url.rpartition("/")[2]
+        name = make_url(url).database
         self.drop_connections()
         used = union_all(
             *(select(literal(each.name)).where(select(each).exists()) for each in Base.metadata.sorted_tables)
@@ -95,6 +98,8 @@ class _Server:
 
 class MariaDB(_Server):
     program, scheme = "mariadbd", "mariadb"
+    # Else the driver reads the machine's certificates for each connection.
+    query = "?ssl_disabled=true"
     user = f"CREATE USER germo@'127.0.0.1' IDENTIFIED BY '{PASSWORD}' WITH MAX_USER_CONNECTIONS 100"
 
     def installer(self):
@@ -105,7 +110,7 @@ class MariaDB(_Server):
         return "mariadbd", *self._options(), *place, "--skip-name-resolve", "--default-time-zone=+03:00", "--sql-mode="
 
     def root(self, database):
-        return f"mariadb+pymysql://root@127.0.0.1:{self.port}/{database or ''}"
+        return f"mariadb+pymysql://root@127.0.0.1:{self.port}/{database or ''}{self.query}"
 
     def creation(self, name):
         return f"CREATE DATABASE {name} COLLATE utf8mb4_general_ci", f"GRANT ALL ON {name}.* TO germo@'127.0.0.1'"
@@ -124,7 +129,7 @@ class MariaDB(_Server):
 
 
 class PostgreSQL(_Server):
-    program, scheme = "initdb", "postgresql"
+    program, scheme, query = "initdb", "postgresql", ""
     user = f"CREATE USER germo PASSWORD '{PASSWORD}'"
 
     def installer(self):

@@ -1,6 +1,5 @@
 """`germo serve` as a real process, with the test's settings."""
 
-import os
 import signal
 import sys
 from contextlib import suppress
@@ -29,10 +28,15 @@ class Site:
 
     def start(self):
         command = [GERMO, "serve", "--bind", self.address, *self._options]
-        self.master = psutil.Popen(command, stderr=self._log, env=os.environ)
+        self.master = psutil.Popen(command, stderr=self._log)
         wait_for(f"{self.url}/robots.txt")
         return self
 
     @property
     def workers(self):
-        return [each for each in self.master.children() if "serve" in each.cmdline()]
+        return self.children("serve")
+
+    def children(self, command):
+        with suppress(psutil.NoSuchProcess):
+            return [each for each in self.master.children() if command in each.cmdline()]
+        return self.children(command) if self.master.poll() is None else []

@@ -5,24 +5,23 @@ import pytest
 from tests.services import wikimedia as faults
 from tests.webapp.conftest import Editor
 from tests.wikibase import MAN, entity, poet, statement, time, village
-from webapp.app import create_app
 from webapp.items.catalogue import Catalogue
 from webapp.settings import Settings
 
 
 @pytest.fixture
-def app(wikidata):
+def app(wikidata, new_app):
     wikidata.add(poet(), village())
-    return create_app(Settings.from_environment())
+    return new_app()
 
 
 def found(editor, typed, code="eo"):
     return [each["id"] for each in editor.client.get(f"/api/v1/{code}/search", query_string={"q": typed}).json["items"]]
 
 
-def test_without_a_contact_no_request_is_made(wikidata, monkeypatch):
+def test_without_a_contact_no_request_is_made(wikidata, monkeypatch, new_app):
     monkeypatch.delenv("GERMO_CONTACT")
-    editor = Editor(create_app(Settings.from_environment()))
+    editor = Editor(new_app())
     assert "GERMO_CONTACT" in editor.client.get("/").text
     assert (editor.client.get("/eo/Q515000").status_code, found(editor, "Lionel")) == (404, ["Q615"])
     assert wikidata.requests == []
@@ -141,10 +140,10 @@ def test_qualifiers_references_and_mixed_directions(editor, wikidata):
     )
 
 
-def test_suggestions_come_from_the_query_service_once_a_day(wikidata, monkeypatch):
+def test_suggestions_come_from_the_query_service_once_a_day(wikidata, monkeypatch, new_app):
     monkeypatch.setenv("GERMO_QUERY_URL", f"{wikidata.url}/sparql")
     wikidata.suggestions = [("Q77", "Fama filmo")]
-    client = create_app(Settings.from_environment()).test_client()
+    client = new_app().test_client()
     for _ in range(50):
         if "/ar/Q77" in client.get("/?lang=ar&kind=films").text:
             break

@@ -11,17 +11,15 @@ from generator.wikidata.api import UnavailableError
 from tests.services.mediawiki import USER
 from tests.webapp.conftest import Editor, hidden_fields
 from tests.wikibase import poet
-from webapp.app import create_app
 from webapp.publishing.wiki import Wiki
-from webapp.settings import Settings
 
 numbers = itertools.count(1)
 
 
 @pytest.fixture
-def app(wikimedia):
+def app(wikimedia, new_app):
     wikimedia.add(poet(), poet("Q71001", ar=None, mul="Nadia Haddad"))
-    return create_app(Settings.from_environment())
+    return new_app()
 
 
 @pytest.fixture

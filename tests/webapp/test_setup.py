@@ -3,12 +3,10 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po
 
 from tests.conftest import ROOT
-from webapp.app import create_app
-from webapp.settings import Settings
 
 
-def test_the_secret_key_is_made_once_and_kept_private(app, home):
-    assert create_app(Settings.from_environment()).secret_key == app.secret_key
+def test_the_secret_key_is_made_once_and_kept_private(app, home, new_app):
+    assert new_app().secret_key == app.secret_key
     assert (home / "secret-key").stat().st_mode & 0o077 == 0
 
 
@@ -20,7 +18,7 @@ def test_a_wrong_address_is_named(refused):
     assert "--bind" in refused("serve", "--bind", "127.0.0.1:port")
 
 
-@pytest.mark.databases("sqlite")
+@pytest.mark.databases
 @pytest.mark.parametrize("code", ["ar", "eo"])
 def test_every_message_is_translated_with_all_its_plurals(code):
     methods = [("**.py", "python"), ("**.html", "jinja2")]

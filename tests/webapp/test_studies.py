@@ -44,6 +44,7 @@ class Participant(Editor):
         return self.client.post(self.path, data=self.form(self.path) | fields)
 
 
+@pytest.mark.databases
 @given(st.integers(1, 12), st.integers(1, 3), st.integers(1, 12), st.integers(0, 99))
 def test_assignment_is_balanced_and_nobody_sees_an_item_twice(items, conditions, each, seed):
     units, each = [[(item, side) for side in range(conditions)] for item in range(items)], min(each, items)

@@ -87,6 +87,7 @@ def test_the_wikitext_of_an_untouched_sentence_scores_one(wikitext, code):
     assert {measure(*wikitext(code, item=item)).score for item in ["Q71000", *sample_ids()]} == {1}
 
 
+@pytest.mark.databases
 @given(st.text("a'[]{}|<>&~_*#:;=/-", min_size=1))
 def test_escaped_text_holds_no_markup(label):
     code = mwparserfromhell.parse(escape(label))

@@ -7,7 +7,7 @@ from sqlalchemy import DateTime, Dialect, LargeBinary, String, Text, TypeDecorat
 from sqlalchemy.dialects import mysql
 from sqlalchemy.types import TypeEngine
 
-_MEGABYTES_16 = 2**24 - 1
+BYTES = LargeBinary().with_variant(mysql.MEDIUMBLOB(), "mariadb")
 _PACKED_FROM_BYTES = 4096
 _ESCAPES = {"\0": "\uffff0", "\uffff": "\uffff1"}
 _ORIGINALS = {escape: original for original, escape in _ESCAPES.items()}
@@ -15,9 +15,9 @@ _TO_ESCAPE, _ESCAPED = re.compile("|".join(_ESCAPES)), re.compile("|".join(_ORIG
 
 
 class _Escaped(TypeDecorator[str]):
-    """PostgreSQL's text cannot hold a NUL, so a noncharacter and a digit stand for it."""
+    """PostgreSQL's text cannot hold a NUL, so a noncharacter and a digit stand for it. Hence no length is set."""
 
-    impl = String
+    impl = Text
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
@@ -27,15 +27,10 @@ class _Escaped(TypeDecorator[str]):
         return value and _ESCAPED.sub(lambda match: _ORIGINALS[match[0]], value)
 
 
-class _EscapedText(_Escaped):
-    impl = Text
-    cache_ok = True
-
-
 class PackedJson(TypeDecorator[bytes]):
     """Compressed unless it is short: the largest entities would not fit MariaDB's packets."""
 
-    impl = LargeBinary(_MEGABYTES_16)
+    impl = BYTES
     cache_ok = True
 
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
@@ -47,15 +42,14 @@ class PackedJson(TypeDecorator[bytes]):
 
 
 def short_text(length: int) -> TypeEngine[str]:
-    return String(length).with_variant(_Escaped(length), "postgresql")
+    return String(length).with_variant(_Escaped(), "postgresql")
 
 
 def sorted_text(length: int) -> TypeEngine[str]:
     """In the order of code points, so that a range of it is all that has one prefix."""
-    return String(length).with_variant(_EscapedText(collation="C"), "postgresql")
+    return String(length).with_variant(_Escaped(collation="C"), "postgresql")
 
 
 # MariaDB's own TEXT ends at 64 KB, and its DATETIME at whole seconds.
-TEXT = Text().with_variant(_EscapedText(), "postgresql").with_variant(mysql.MEDIUMTEXT(), "mariadb")
+TEXT = Text().with_variant(_Escaped(), "postgresql").with_variant(mysql.MEDIUMTEXT(), "mariadb")
 MOMENT = DateTime().with_variant(mysql.DATETIME(fsp=6), "mariadb")
-BYTES = LargeBinary(_MEGABYTES_16)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from generator.batching import Batching
 from generator.languages import language_codes
-from generator.model_folder import ModelFiles
+from generator.model_folder import BUNDLED_LANGUAGES, ModelFiles
 from generator.models import load_model
 from generator.summary import NO_MODEL, Generator, NoModel, Summary
 from generator.wikidata.facts import Facts
@@ -54,7 +54,7 @@ class Generators:
     def is_broken(self, language_code: str) -> bool:
         """Whether the language should have a model and has none."""
         loaded = self._current(language_code)
-        return loaded.has_failed and isinstance(loaded.live, NoModel)
+        return isinstance(loaded.live, NoModel) and (loaded.has_failed or language_code in BUNDLED_LANGUAGES)
 
     def others(self) -> list[str]:
         """The names of the models that a study can set beside the live one: the home's folders, and those on record."""
