@@ -1,5 +1,6 @@
 """Serving under gunicorn."""
 
+import errno
 import gc
 import os
 import socket
@@ -11,9 +12,11 @@ import time
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 from gunicorn.util import parse_address
+from gunicorn.workers.base import Worker
 
 from generator.errors import InputError
 from generator.languages import language_codes
+from generator.processes import end_with_parent
 from webapp.services import services
 
 # A worker writes one sentence at a time, but its other threads can save and wait on the network meanwhile.
@@ -25,7 +28,7 @@ class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, app: Flask, bind: str, workers: int, *, runs_jobs: bool) -> None:
         _check_address(bind)
         self._app = app
-        self._options = {"bind": bind, "workers": workers, "threads": _THREADS, "post_worker_init": self._load_models}
+        self._options = {"bind": bind, "workers": workers, "threads": _THREADS, "post_worker_init": self._set_up_worker}
         if runs_jobs:
             self._options["when_ready"] = _start_job_worker
         super().__init__()
@@ -40,8 +43,10 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> Flask:
         return self._app
 
-    def _load_models(self, worker: object) -> None:
+    def _set_up_worker(self, worker: Worker) -> None:
         """After the fork and before the first request."""
+        # Left to itself, an orphan would go on with its open connections, and hold the port, for half a minute.
+        end_with_parent(worker.ppid)
         with self._app.app_context():
             for code in language_codes():
                 services().generators[code]
@@ -64,10 +69,14 @@ def _start_job_worker(arbiter: object) -> None:
 
 
 def _check_address(bind: str) -> None:
-    """Gunicorn would retry for five seconds and then log its way out."""
-    try:
-        address = parse_address(bind)
-        if isinstance(address, tuple):
-            socket.create_server(address, family=socket.AF_INET6 if ":" in address[0] else socket.AF_INET).close()
-    except (OSError, OverflowError, RuntimeError) as error:
-        raise InputError(f"Cannot listen on {bind}: {error}. Give another --bind HOST:PORT.") from error
+    """Gunicorn would log its way out. An address in use is waited for, as a killed server's workers may be leaving."""
+    deadline = time.monotonic() + _RESTART_SECONDS
+    while True:
+        try:
+            if isinstance(address := parse_address(bind), tuple):
+                socket.create_server(address, family=socket.AF_INET6 if ":" in address[0] else socket.AF_INET).close()
+            return
+        except (OSError, OverflowError, RuntimeError) as error:
+            if getattr(error, "errno", None) != errno.EADDRINUSE or time.monotonic() > deadline:
+                raise InputError(f"Cannot listen on {bind}: {error}. Give another --bind HOST:PORT.") from error
+        time.sleep(0.1)

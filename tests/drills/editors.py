@@ -32,7 +32,7 @@ class Editors:
 
     def __exit__(self, *_):
         self._leaving.set()
-        deadline = time.monotonic() + 60
+        deadline = time.monotonic() + 30
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
         assert not any(thread.is_alive() for thread in self._threads), self.refusals

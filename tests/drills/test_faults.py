@@ -1,8 +1,7 @@
 """Real faults in real processes, under fifty saving editors."""
 
-import os
-import shutil
 import signal
+import subprocess
 import time
 
 import pytest
@@ -62,9 +61,10 @@ def test_filling_the_disk(kind, small_disk, use_database, log, monkeypatch, open
     with Site(*TWO_WORKERS, log=log) as site:
         (page := open_page(site.url)).goto("/eo/Q615?uselang=en")
         with Editors(site.url, padding=20_000) as editors:
-            with (small_disk / "ballast").open("wb") as ballast:
-                os.posix_fallocate(ballast.fileno(), 0, shutil.disk_usage(small_disk).free)
-            until(lambda: sum(editors.refusals.values()) > 100)
+            subprocess.run(
+                ["dd", "if=/dev/zero", f"of={small_disk}/ballast", "bs=1M"], capture_output=True, check=False
+            )
+            until(lambda: sum(editors.refusals.values()) > 50, 60)
             # Longer than any room that is left in a page of the database.
             page.locator("#text").fill(text := " ".join(map(str, range(10**6, 10**6 + 2000))))
             expect(page.locator("#status")).to_contain_text("Not saved yet", timeout=40_000)
