@@ -1,20 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Compiling all of torch would take longer than the rest of the install. Python compiles what it imports.
+INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test drills benchmark
+.PHONY: run test lint pytest drills benchmark
 
 run: .venv/runs
 	$(BIN)/germo serve $(ARGS)
 
 test: .venv/tests
+	$(MAKE) --no-print-directory --jobs 2 lint pytest
+
+lint: .venv/tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+pytest: .venv/tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 drills: .venv/tests
-	$(BIN)/pip install --quiet atheris
+	$(INSTALL) atheris
 	$(BIN)/pytest tests/drills --capture=no $(ARGS)
 
 benchmark: .venv/tests .venv/peers/ready
@@ -28,9 +36,9 @@ benchmark: .venv/tests .venv/peers/ready
 
 .venv/runs: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/tests: .venv/runs
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	touch $@

@@ -2,8 +2,10 @@
 import { backups, discard, keep } from "./backups.js";
 
 const DELAY = 1500;
-// Every revision is stored whole, so a long text is sent less often. The browser has each keystroke all the same.
-const CHARACTERS_A_SECOND = 3000;
+// Every revision is stored whole, so steady typing in a long text is sent less often. The browser has each keystroke.
+const CHARACTERS_AT_ONCE = 30000;
+const CHARACTERS_A_SECOND = 200;
+const LONGEST_DELAY = 30000;
 const RETRY_DELAY = 2500;
 const TIMEOUT = 15000;
 
@@ -17,6 +19,8 @@ const root = form.dataset.root;
 let savedText = fields.draft.value && location.pathname.includes("/drafts/") ? fields.text.defaultValue : "";
 // A write that got no answer is sent again unchanged, under the same key, so that it is stored once.
 let unanswered = null;
+// When all that has been sent would have been, at the steady rate.
+let paidUntil = 0;
 let timer = null;
 let queue = Promise.resolve();
 
@@ -62,7 +66,9 @@ async function deliver(write) {
     fields.draft.value = "";
     response = await send(write);
   }
-  if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
+  if (response.status >= 500 || response.status === 429) {
+    throw new Error(response.statusText, { cause: 1000 * response.headers.get("Retry-After") });
+  }
   return [response.status, await response.json()];
 }
 
@@ -70,6 +76,7 @@ function acknowledge({ id, revision }, text) {
   fields.draft.value = id;
   fields.base_revision.value = revision;
   savedText = text;
+  paidUntil = Math.max(paidUntil, Date.now()) + Math.min(timeFor(text.length), LONGEST_DELAY);
   history.replaceState(null, "", `${root}drafts/${id}`);
   Object.assign(document.querySelector("#history"), { href: `${root}drafts/${id}/history`, hidden: false });
   status.textContent = status.dataset.saved;
@@ -82,9 +89,9 @@ async function saveAll() {
     let code, answer;
     try {
       [code, answer] = await deliver(unanswered);
-    } catch {
+    } catch ({ cause: askedToWait }) {
       status.textContent = status.dataset.waiting;
-      return schedule(RETRY_DELAY);
+      return schedule(bounded(askedToWait, RETRY_DELAY));
     }
     const { typed } = unanswered;
     unanswered = null;
@@ -108,7 +115,10 @@ export function save() {
 
 export const hasUnansweredWrite = () => Boolean(unanswered);
 
-function schedule(delay = Math.max(DELAY, (1000 * fields.text.value.length) / CHARACTERS_A_SECOND)) {
+const timeFor = (characters) => (1000 * characters) / CHARACTERS_A_SECOND;
+const bounded = (delay, least) => Math.min(Math.max(delay || 0, least), LONGEST_DELAY);
+
+function schedule(delay = bounded(paidUntil - Date.now() - timeFor(CHARACTERS_AT_ONCE), DELAY)) {
   // Not put off by further typing, so that steady typing is saved too.
   timer ??= setTimeout(save, delay);
 }

@@ -9,7 +9,7 @@ export function askAsTyped(input, url, show) {
   }
   input.addEventListener("input", () => {
     clearTimeout(timer);
-    timer = setTimeout(ask, 250);
+    timer = setTimeout(ask, 400);
   });
   return ask;
 }

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from flask import Flask
 from hypothesis import settings
+from jinja2 import FileSystemBytecodeCache
 
 from generator.model_folder import BUNDLED_MODELS
 from generator.models import load_model
@@ -15,8 +17,11 @@ from tests.services import mediawiki
 from tests.services.databases import KINDS, SERVERS
 from tests.services.wikimedia import CLIENT, Wikimedia
 from tests.wikibase import WORLD
+from webapp.app import create_app
 from webapp.cli import germo
 from webapp.database import open_database
+from webapp.items import generators
+from webapp.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 
@@ -97,6 +102,37 @@ def database(request, home, servers, monkeypatch):
     server.empty(server.url)
     monkeypatch.setenv("GERMO_DATABASE_URL", server.url)
     return server
+
+
+@pytest.fixture(scope="session")
+def compiled(tmp_path_factory):
+    return {}, FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
+
+
+@pytest.fixture(autouse=True)
+def compile_once(compiled, monkeypatch):
+    """Each test has an app of its own, which would spend most of the test on its models and templates."""
+    models, templates = compiled
+
+    def load_once(files, *where):
+        if (key := (files.manifest.id, *where)) not in models:
+            models[key] = load_model(files, *where)
+        return models[key]
+
+    monkeypatch.setattr(generators, "load_model", load_once)
+    monkeypatch.setattr(Flask, "jinja_options", {"bytecode_cache": templates})
+
+
+@pytest.fixture
+def new_app(database, monkeypatch):
+    """An app with these settings beside the test's own."""
+
+    def new_app(**settings):
+        for name, value in settings.items():
+            monkeypatch.setenv(f"GERMO_{name.upper()}", str(value))
+        return create_app(Settings.from_environment())
+
+    return new_app
 
 
 def germo_output(*arguments, stdin=None):

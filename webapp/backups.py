@@ -3,6 +3,7 @@
 Being a database, a backup is brought up to date by the migrations, and goes to and from a server by the same copying.
 """
 
+import filecmp
 import os
 import shutil
 import tempfile
@@ -34,6 +35,9 @@ def back_up(database: Database, home: Path, path: Path) -> int:
     """The site may be running. Gives the number of rows."""
     if path.exists() and not (path.is_file() and (_is_backup(path) or not path.stat().st_size)):
         raise InputError(f"{path}: is there already, and is no backup. Choose another name.")
+    # Run without its settings, as by cron, the command finds a new, empty site.
+    if path.exists() and path.stat().st_size and not _first_used_table(database):
+        raise InputError(f"This site is empty, so {path} is left as it is. Check GERMO_HOME and GERMO_DATABASE_URL.")
     with replacing(path) as new, tempfile.TemporaryDirectory(dir=new.parent, prefix=".germo") as scratch:
         copy = open_database(Path(scratch, _ROWS))
         with database.snapshot() as source, copy.begin() as target:
@@ -52,22 +56,21 @@ def restore(database: Database, home: Path, path: Path, *, replace: bool) -> int
     """All rows or none. Gives their number."""
     if not _is_backup(path):
         raise InputError(f"{path}: is missing, cut short, or no file that `germo backup` wrote.")
-    with database() as session:
-        used = (
-            each for each in _TABLES if each is not Note.__table__ and session.execute(select(each).limit(1)).first()
-        )
-        if not replace and (table := next(used, None)) is not None:
-            raise InputError(f"The database already holds {table.name}. Use an empty one, or add --replace.")
+    if not replace and (table := _first_used_table(database)):
+        raise InputError(f"The database already holds {table}. Use an empty one, or add --replace.")
     with writing(home), tempfile.TemporaryDirectory(dir=home, prefix=".restoring") as scratch:
         _unpack(path, Path(scratch))
+        places = {file: home / file.relative_to(Path(scratch, _HOME)) for file in _files_of(Path(scratch, _HOME))}
+        for file, place in places.items():
+            if not replace and place.exists() and not filecmp.cmp(file, place, shallow=False):
+                raise InputError(f"{place}: differs from the backup's. Use another GERMO_HOME, or add --replace.")
         copy = open_database(Path(scratch, _ROWS))
         with copy.snapshot() as source, database.begin() as target:
             for table in reversed(_TABLES):
                 target.execute(delete(table))
             rows = _copy(source, target, database)
         copy.engine.dispose()
-        for file in list(_files_of(Path(scratch, _HOME))):
-            place = home / file.relative_to(Path(scratch, _HOME))
+        for file, place in places.items():
             place.parent.mkdir(parents=True, exist_ok=True)
             file.chmod(0o600)
             shutil.move(file, place)
@@ -84,8 +87,16 @@ def _copy(source: Session, target: Session, database: Database) -> int:
             except (DataError, IntegrityError) as error:
                 raise InputError(f"A row of {table.name} cannot be copied ({first_line(error)}).") from error
             count += len(rows)
+    # Last, as PostgreSQL would not roll it back.
+    for table in _TABLES:
         database.continue_numbering(target, table)
     return count
+
+
+def _first_used_table(database: Database) -> str | None:
+    with database() as session:
+        tables = (each for each in _TABLES if each is not Note.__table__)
+        return next((each.name for each in tables if session.execute(select(each).limit(1)).first()), None)
 
 
 def _files_of(home: Path) -> Iterator[Path]:

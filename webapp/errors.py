@@ -9,7 +9,13 @@ from flask_wtf.csrf import CSRFError
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.exc import TimeoutError as NoFreeConnectionError
 from werkzeug.datastructures import ImmutableMultiDict
-from werkzeug.exceptions import HTTPException, InternalServerError, RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.exceptions import (
+    BadRequest,
+    HTTPException,
+    InternalServerError,
+    RequestEntityTooLarge,
+    ServiceUnavailable,
+)
 
 from generator.errors import InputError
 from webapp.drafts.desk import StaleRevision
@@ -26,13 +32,15 @@ _log = logging.getLogger(__name__)
 def handle_errors(app: Flask) -> None:
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(Exception, _failure)
+    # For a failure within a handler, Flask would log the path and the message.
+    app.log_exception = lambda info: _log.error("%s", described(info[1]))  # type: ignore[method-assign, assignment, arg-type]
 
 
 def _failure(error: Exception) -> ResponseReturnValue:
     _log.error("%s", described(error))
     if isinstance(error, OutageError | NoFreeConnectionError | IntegrityError):
         message = _("Germo’s database is down, busy or full. Try again in a minute.")
-        return _refusal(ServiceUnavailable(message, retry_after=5))
+        return _refusal(ServiceUnavailable(message, retry_after=3))
     # Views answer for their visitor's input, so what gets here is the operator's, such as a damaged model.
     if isinstance(error, InputError):
         return _refusal(ServiceUnavailable(_("Germo is not set up correctly. Its log says what is wrong.")))
@@ -45,7 +53,8 @@ def _refusal(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
     current = error.current if isinstance(error, StaleRevision) else None
-    if is_api(request.path):
+    # With a malformed host, no link of a page could be made.
+    if is_api(request.path) or isinstance(request.routing_exception, BadRequest):
         message = _message(error) if status == 413 else error.description
         return as_json(Refusal(message or error.name, current)), status, headers
 

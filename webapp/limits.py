@@ -9,6 +9,7 @@ import math
 import threading
 import time
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from ipaddress import IPv6Address, ip_network
@@ -22,7 +23,7 @@ from webapp.database import Database
 from webapp.tables import Note, now
 from webapp.translations import _
 
-_MINUTE, _DAY, _MONTH = 60, 86_400, 30 * 86_400
+_MINUTE, _DAY, _WEEK, _MONTH = 60, 86_400, 7 * 86_400, 30 * 86_400
 _MB, _GB = 10**6, 10**9
 # What a row takes beyond its content, with its indexes.
 ROW_BYTES = 500
@@ -49,9 +50,12 @@ class Allowance(NamedTuple):
 
 
 REQUESTS = Allowance("requests", Rate(300, _MINUTE), Rate(3000, _MINUTE))
-WIKI_REQUESTS = Allowance("wiki requests", Rate(150, 2 * _MINUTE), Rate(300, 4 * _MINUTE), Rate(180, _MINUTE), True)
-WRITTEN_BYTES = Allowance("written text", Rate(50 * _MB, _DAY), Rate(250 * _MB, _DAY), Rate(2 * _GB, _MONTH))
-CACHED_BYTES = Allowance("cached items", Rate(100 * _MB, _DAY), Rate(400 * _MB, _DAY), Rate(5 * _GB, _MONTH))
+# An address gets back less than the site does, so that no one address can keep the others out.
+WIKI_REQUESTS = Allowance("wiki requests", Rate(100, 120), Rate(400, 480), Rate(400, 180), True)
+# What a page can do without, such as suggestions while typing, must not use up what it needs.
+SPARE_WIKI_REQUESTS = Allowance("spare wiki requests", Rate(100, 240), Rate(150, 360), Rate(150, 150), True)
+WRITTEN_BYTES = Allowance("written text", Rate(50 * _MB, _DAY), Rate(400 * _MB, _WEEK), Rate(5 * _GB, _MONTH))
+CACHED_BYTES = Allowance("cached items", Rate(100 * _MB, _DAY), Rate(400 * _MB, _WEEK), Rate(5 * _GB, _MONTH))
 
 
 class _Level(NamedTuple):
@@ -87,19 +91,14 @@ class Limits:
     def draw(self, visitor: "_Visitor", allowance: Allowance, cost: float) -> None:
         is_shared = allowance.is_shared_by_accounts or not visitor.is_signed_in
         rates = {visitor.editor: allowance.editor} | ({visitor.address: allowance.address} if is_shared else {})
-        with self._lock:
-            keys = {(allowance.name, who): rate for who, rate in rates.items()}
-            levels = {
-                key: self._levels.get(key, _Level()).raised(cost, rate, self._scale) for key, rate in keys.items()
-            }
-            # A dict keeps its order, so those who have been away longest are forgotten.
-            for key in levels:
-                self._levels.pop(key, None)
-            self._levels |= levels
-            while len(self._levels) > _REMEMBERED:
-                del self._levels[next(iter(self._levels))]
-        if is_shared and allowance.site:
-            self._draw_on_site(allowance.name, allowance.site, cost)
+        keys = {(allowance.name, who): rate for who, rate in rates.items()}
+        self._draw_here(keys, cost)
+        try:
+            if is_shared and allowance.site:
+                self._draw_on_site(allowance.name, allowance.site, cost)
+        except Exception:
+            self._draw_here(keys, -cost)
+            raise
 
     def share_used(self, allowance: Allowance) -> float:
         """Of the site's allowance."""
@@ -109,6 +108,18 @@ class Limits:
             level = _level_in(database.get(Note, allowance.name)).raised(0, allowance.site, self._scale)
             return level.used / allowance.site.amount / self._scale
         return 1
+
+    def _draw_here(self, keys: Mapping[tuple[str, str], Rate], cost: float) -> None:
+        with self._lock:
+            levels = {
+                key: self._levels.get(key, _Level()).raised(cost, rate, self._scale) for key, rate in keys.items()
+            }
+            # A dict keeps its order, so those who have been away longest are forgotten.
+            for key in levels:
+                self._levels.pop(key, None)
+            self._levels |= levels
+            while len(self._levels) > _REMEMBERED:
+                del self._levels[next(iter(self._levels))]
 
     def _draw_on_site(self, name: str, rate: Rate, cost: float) -> None:
         if self._advances[name] < cost:
@@ -137,6 +148,11 @@ def spend(allowance: Allowance, cost: float) -> None:
 def spend_on_reading(wikitext: str, times: int = 1) -> None:
     """Parsing a long text takes as long as several requests."""
     spend(REQUESTS, times * len(wikitext) // _CHARACTERS_A_REQUEST)
+
+
+def waive() -> None:
+    """The rest of this request costs nothing."""
+    g.pop("visitor", None)
 
 
 def _level_in(note: Note | None) -> _Level:

@@ -25,6 +25,7 @@ def start_log() -> None:
     logging.getLogger("webapp").setLevel(logging.INFO)
     # It quotes the wiki's answers, which may quote a draft. Germo logs each failure's cause itself.
     logging.getLogger("mwclient").setLevel(logging.CRITICAL)
+    logging.getLogger("gunicorn.error").addFilter(_quotes_no_request)
 
 
 def log_requests(app: Flask, *, is_behind_proxy: bool) -> None:
@@ -50,6 +51,10 @@ def described(error: BaseException) -> str:
     if isinstance(error, InputError | OutageError):
         return str(error)
     return f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__)).rstrip()}"
+
+
+def _quotes_no_request(record: logging.LogRecord) -> bool:
+    return not str(record.msg).startswith("Invalid request from")
 
 
 def _stamp(record: logging.LogRecord) -> bool:

@@ -61,7 +61,7 @@ def backup(file: Path) -> None:
 
 @click.command()
 @click.argument("file", type=PATH)
-@click.option("--replace", is_flag=True, help="Delete all that the database holds now.")
+@click.option("--replace", is_flag=True, help="Delete all that the database holds, and overwrite the home's files.")
 def restore(file: Path, replace: bool) -> None:
     """Load a backup into an empty database of any kind, and into the home. Stop the site first."""
     from webapp import backups

@@ -14,6 +14,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from generator.errors import InputError
 from generator.folders import replacing
 from generator.neural.batches import PADDING, Batch
 from generator.neural.network import Network
@@ -54,7 +55,8 @@ class Fitting:
         elif checkpoint and checkpoint.exists():
             watcher("The checkpoint is of other examples or settings, so training starts afresh.")
         while not self.epochs or len(self.epochs) < min(self._recipe.epochs, self.best.number + _PATIENCE):
-            loss = self.descend(watcher)
+            if not math.isfinite(loss := self.descend(watcher)):
+                raise InputError("Training diverged: its loss is not a number. Try another --seed or --batch-size.")
             self.epochs.append(Epoch(len(self.epochs) + 1, loss, loss_on(self._averaged.module, self._validation)))
             self._slower.step(math.exp(self.epochs[-1].validation_loss))
             if self.best is self.epochs[-1]:

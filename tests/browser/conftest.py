@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import sync_playwright
 
 from tests.conftest import require
-from tests.services.site import Site
+from tests.services.site import Site, served_here
 
 
 def assert_accessible(page):
@@ -23,10 +23,14 @@ def browser():
 
 
 @pytest.fixture
-def serve(database):
-    """Start `germo serve` with the test's settings, and give its address."""
+def serve(new_app):
+    """Gives the site's address. With options, it is `germo serve` that serves."""
     with ExitStack() as sites:
-        yield lambda *options: sites.enter_context(Site(*options)).url
+        yield (
+            lambda *options: (
+                sites.enter_context(Site(*options)).url if options else sites.enter_context(served_here(new_app()))
+            )
+        )
 
 
 @pytest.fixture

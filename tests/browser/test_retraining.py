@@ -7,7 +7,7 @@ import requests
 from playwright.sync_api import expect
 
 from tests.browser.conftest import assert_accessible
-from tests.corpora import article
+from tests.corpora import article, write_dumps
 
 JOB_MS = 120_000
 
@@ -71,3 +71,19 @@ def test_build_train_compare_promote_and_roll_back(wikidata, serve, open_page, r
     reader.stopping.set()
     reader.join()
     assert [model for _, model, text in reader.answers if not text] == []
+
+
+def test_a_job_on_dumps_is_queued_cancelled_and_resumed(serve, open_page, run, home):
+    (home / "dumps").mkdir(parents=True)
+    write_dumps(home / "dumps", [article(1)])
+    page = open_page(site := serve())
+    page.goto(run("grant", "Amal", "--role", "admin", "--url", site).strip())
+    page.locator("main button").click()
+    page.get_by_role("link", name="Jobs").click()
+    page.get_by_role("group", name="Dumps of articles").get_by_label("content.json.bz2").check()
+    page.get_by_role("group", name="Dumps of Wikidata").get_by_label("all.json.gz").check()
+    page.get_by_role("button", name="Build the corpus").click()
+    expect(page.locator("#about")).to_contain_text("all.json.gz")
+    for button, state in (("Cancel", "Cancelled"), ("Resume", "Waiting")):
+        page.get_by_role("button", name=button).click()
+        expect(page.locator("#state")).to_have_text(state)

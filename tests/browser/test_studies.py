@@ -3,6 +3,7 @@
 import csv
 import os
 import pty
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -124,4 +125,4 @@ def test_the_first_admin_link_goes_to_a_terminal_and_to_no_log(open_page, tmp_pa
                         expect(page.get_by_role("link", name="Roles")).to_be_visible()
                 finally:
                     server.send_signal(3)
-    assert "/account/link" not in (tmp_path / "log").read_text()
+    assert re.findall(r"/account/link/\w", (tmp_path / "log").read_text()) == []

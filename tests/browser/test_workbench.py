@@ -3,6 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from webapp.drafts.desk import Desk
+from webapp.outage import OutageError
+
 ITEM = "/eo/Q7259?uselang=en"
 
 
@@ -95,14 +98,29 @@ def test_two_tabs_lose_neither_text(page, choice, last):
     expect(second.locator("main")).to_have_text(re.compile("dua langeto.*unua langeto.*komenco", re.DOTALL))
 
 
-def test_a_refused_save_is_still_in_the_browser_after_the_page_is_closed(page):
+def test_a_refused_save_is_still_in_the_browser_after_the_page_is_closed(page, monkeypatch):
+    def fail(*_):
+        raise OutageError("disk full")
+
     write(page, "unu")
     context, address = page.context, page.url
-    context.route("**/api/v1/drafts/*", lambda route: route.fulfill(status=429, json={"error": "ne"}))
-    page.locator("#text").fill("du")
-    expect(page.locator("#status")).to_contain_text("Not saved yet")
-    page.close()
-    context.unroute_all()
-    (page := context.new_page()).goto(address)
-    expect(page.locator("#status")).to_have_text("Saved")
+    with monkeypatch.context() as outage:
+        outage.setattr(Desk, "revise", fail)
+        page.locator("#text").fill("du")
+        expect(page.locator("#status")).to_contain_text("Not saved yet")
+        page.close()
+        (page := context.new_page()).goto(address)
+    expect(page.locator("#status")).to_have_text("Saved", timeout=10_000)
     assert stored(page)["text"] == "du"
+
+
+def test_steady_typing_in_a_long_text_is_sent_less_often(page):
+    page.clock.install()
+    page.reload()
+    for second in range(0, 240, 5):
+        page.locator("#text").fill(f"{second} {'vorto ' * 1000}")
+        page.clock.run_for(5000)
+        page.wait_for_timeout(50)
+    page.clock.run_for(30_000)
+    expect(page.locator("#status")).to_have_text("Saved")
+    assert (stored(page)["text"].split()[0], 5 < stored(page)["revision"] < 17) == ("235", True)

@@ -172,6 +172,9 @@ def test_dask_builds_the_same_corpus_though_a_worker_is_killed(run, building, ou
         assert killed
         assert held(out) == alone
         monkeypatch.setattr(processes, "_PATIENCE_SECONDS", 0.5)
+        # The killed worker is being replaced, and must not come back after the others have gone.
+        while cluster.workers[0].pid in (None, *killed) or len(cluster.scheduler.workers) < 2:
+            time.sleep(0.05)
         with processes.dask_pool(cluster.scheduler_address) as pool:
             cluster.scale(0)
             while cluster.scheduler.workers:

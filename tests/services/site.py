@@ -1,15 +1,27 @@
-"""`germo serve` as a real process, with the test's settings."""
+"""Germo on loopback, with the test's settings: as `germo serve`, or quicker in this process."""
 
 import signal
 import sys
-from contextlib import suppress
+import threading
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+from werkzeug.serving import make_server
 
 from tests.services.mediawiki import free_port, wait_for
 
 GERMO = Path(sys.executable).with_name("germo")
+
+
+@contextmanager
+def served_here(app):
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    try:
+        yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()
 
 
 class Site:

@@ -5,13 +5,13 @@ import hashlib
 import json
 import logging
 import secrets
-import threading
 import time
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
 from flask import Flask, Response, abort, redirect, request
-from werkzeug.serving import make_server
+
+from tests.services.site import served_here
 
 CLIENT = {"client_id": "germo-test", "client_secret": "not-a-secret"}
 HIGHEST_ID = 10**9
@@ -55,11 +55,8 @@ class Wikimedia:
         app.add_url_rule("/oauth2/authorize", view_func=self.authorize)
         app.add_url_rule("/oauth2/access_token", view_func=self.access_token, methods=["POST"])
         app.add_url_rule("/oauth2/resource/profile", view_func=self.profile)
-        server = make_server("127.0.0.1", 0, app, threaded=True)
-        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-        self.url = f"http://127.0.0.1:{server.port}"
-        yield self
-        server.shutdown()
+        with served_here(app) as self.url:
+            yield self
 
     def api(self):
         self.requests.append(request.values.to_dict())

@@ -3,14 +3,8 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from flask import Flask
-from jinja2 import FileSystemBytecodeCache
 
-from generator.models import load_model
 from tests.wikibase import WORLD, as_dump
-from webapp.app import create_app
-from webapp.items import generators
-from webapp.settings import Settings
 
 
 class Editor:
@@ -43,37 +37,6 @@ class Editor:
 
 def hidden_fields(page):
     return dict(re.findall(r'type="hidden" name="(?!offered)(\w+)" value="([^"]*)"', page))
-
-
-@pytest.fixture(scope="session")
-def compiled(tmp_path_factory):
-    return {}, FileSystemBytecodeCache(tmp_path_factory.mktemp("templates"))
-
-
-@pytest.fixture(autouse=True)
-def compile_once(compiled, monkeypatch):
-    """Each test has an app of its own, which would spend most of the test on its models and templates."""
-    models, templates = compiled
-
-    def load_once(files, *where):
-        if (key := (files.manifest.id, *where)) not in models:
-            models[key] = load_model(files, *where)
-        return models[key]
-
-    monkeypatch.setattr(generators, "load_model", load_once)
-    monkeypatch.setattr(Flask, "jinja_options", {"bytecode_cache": templates})
-
-
-@pytest.fixture
-def new_app(database, monkeypatch):
-    """An app with these settings beside the test's own."""
-
-    def new_app(**settings):
-        for name, value in settings.items():
-            monkeypatch.setenv(f"GERMO_{name.upper()}", str(value))
-        return create_app(Settings.from_environment())
-
-    return new_app
 
 
 @pytest.fixture

@@ -100,3 +100,14 @@ def test_a_backup_puts_files_only_where_they_belong(run, refused, backup, move, 
     assert not [*tmp_path.rglob("stray"), *tmp_path.glob("second/.*")]
     monkeypatch.setattr(shutil, "disk_usage", lambda _, usage=shutil.disk_usage("/"): usage._replace(free=100))  # noqa: B008
     assert "more than is free" in refused("restore", backup)
+
+
+@pytest.mark.databases
+def test_an_empty_site_replaces_no_backup_and_a_backup_no_key(editor, run, refused, backup, move, new_app):
+    editor.create()
+    run("backup", backup)
+    move("second")
+    key = new_app().secret_key
+    assert "This site is empty" in refused("backup", backup)
+    assert "secret-key: differs" in refused("restore", backup)
+    assert new_app().secret_key == key

@@ -142,6 +142,7 @@ def test_an_encoding_without_arabic_is_refused(database, monkeypatch, refused):
     [
         "nonsense",
         "sqlite://",
+        f"mariadb://germo:a@{PASSWORD}@127.0.0.1/germo",
         "sqlite:////nowhere/at/all.db",
         f"oracle://germo:{PASSWORD}@127.0.0.1/germo",
         f"mysql://germo:{PASSWORD}/germo",

@@ -52,7 +52,7 @@ def test_while_the_database_is_down_a_save_is_refused_with_its_text(researcher, 
     database.kill()
     try:
         refusal = researcher.client.post("/drafts", data=form)
-        assert (refusal.status_code, refusal.headers["Retry-After"], "Mia teksto" in refusal.text) == (503, "5", True)
+        assert (refusal.status_code, refusal.headers["Retry-After"], "Mia teksto" in refusal.text) == (503, "3", True)
         assert researcher.client.get("/healthz").status_code == 503
         assert "cannot be opened" in refused("export")
     finally:

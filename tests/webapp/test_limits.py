@@ -1,7 +1,9 @@
 import io
+import secrets
 import time
 
 import pytest
+from flask import session
 
 from tests.webapp.conftest import Editor
 from tests.wikibase import as_dump, poet, village
@@ -72,20 +74,35 @@ def test_the_limits_can_be_lifted_and_do_not_hold_for_researchers(clock, researc
         assert {visitor.client.get("/api/v1/session").status_code for _ in range(310)} == {200}
 
 
+@pytest.mark.slow
 def test_nobody_can_flood_wikidata(clock, wikidata, new_app):
     wikidata.add(village())
     workers = new_app(), new_app()
     Editor(workers[0]).summary("eo", "Q2000")
     visitors = [at(f"10.0.0.{number}", workers[number % 2]) for number in range(6)]
-    passed, refusal = until_refused(
-        lambda number: visitors[number % 6].client.get(f"/api/v1/eo/items/Q{10**6 + number}")
-    )
-    assert (len(wikidata.requests), passed > 150, refusal.headers["Retry-After"]) == (180, True, "1")
-    assert visitors[0].client.get("/api/v1/eo/search?q=Lava").json["items"][0]["id"] == "Q2000"
-    assert (
-        visitors[1].client.post("/eo/Q2000", data={"action": "refresh"}, headers=visitors[1].headers).status_code == 200
-    )
-    assert len(wikidata.requests) == 180
+    _, refusal = until_refused(lambda number: visitors[number % 6].client.get(f"/api/v1/eo/items/Q{10**6 + number}"))
+    assert (len(wikidata.requests), refusal.headers["Retry-After"]) == (pytest.approx(400, abs=3), "1")
+    wikidata.requests.clear()
+    assert "Lavalette" in visitors[0].client.get("/search?lang=eo&q=Lava").text
+    refreshed = visitors[1].client.post("/eo/Q2000", data={"action": "refresh"}, headers=visitors[1].headers)
+    assert (refreshed.status_code, wikidata.requests) == (200, [])
+
+
+@on_one_database
+def test_a_class_of_fifty_searches_opens_new_items_and_writes_for_a_lesson(clock, wikidata, new_app):
+    wikidata.add(*(village(f"Q{2000 + number}") for number in range(50)))
+    app = new_app()
+    pupils = [Editor(app) for _ in range(50)]
+    for typed in ("La", "Lav", "Lava", "Laval"):
+        assert {each.client.get(f"/api/v1/eo/search?q={typed}").status_code for each in pupils} == {200}
+    assert all("Francio" in each.summary("eo", f"Q{2000 + number}")["text"] for number, each in enumerate(pupils))
+    # Ninety minutes of Arabic at the most that the page sends, 200 characters a second, all spent at once.
+    for _ in pupils:
+        with app.test_request_context(environ_base={"REMOTE_ADDR": "127.0.0.1"}):
+            session["key"] = secrets.token_hex()
+            app.preprocess_request()
+            limits.spend(limits.WRITTEN_BYTES, 5400 * (2 * 200 + limits.ROW_BYTES / 1.5))
+    assert pupils[0].create().status_code == 201
 
 
 @on_one_database

@@ -15,6 +15,7 @@ from tests.wikibase import village
 from webapp.items import generators
 from webapp.tables import ModelPart
 
+pytestmark = pytest.mark.slow
 ARTICLES = list(map(article, range(200)))
 
 

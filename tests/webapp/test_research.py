@@ -95,7 +95,11 @@ def test_opting_out_withdraws_past_and_later_edits(edits, editor, researcher, ex
 def test_editors_download_and_delete_only_their_own_data(edits, editor, app, exported, home, database):
     other = Editor(app)
     other.create("Mia teksto.")
-    assert [each["text"] for each in other.client.get("/account/data.json").json["revisions"]] == ["Mia teksto."]
+    draft = other.create("1", finished=False).json["id"]
+    for number in range(1, 52):
+        other.revise(draft, str(number + 1), number)
+    texts = [each["text"] for each in other.client.get("/account/data.json").json["revisions"]]
+    assert texts == ["Mia teksto.", *map(str, range(1, 53))]
     assert editor.client.post("/account/delete", headers=editor.headers).status_code == 400
     cookie = editor.client.get_cookie("germo").value
     editor.client.post("/account/delete", data={"sure": "on"}, headers=editor.headers)

@@ -159,3 +159,11 @@ def test_no_route_fails_on_hostile_parts(app, run):
             for method in rule.methods - {"HEAD", "OPTIONS"}:
                 answer = admin.client.open(path, method=method, query_string=fields, data=fields, headers=admin.headers)
                 assert answer.status_code < 500, (method, rule.rule, value)
+
+
+@on_one_database
+def test_a_malformed_host_is_refused_without_a_trace_of_the_path(app, caplog):
+    assert (
+        app.test_client().get("/account/return/secret-key", environ_overrides={"HTTP_HOST": "a..b"}).status_code == 400
+    )
+    assert "secret-key" not in caplog.text

@@ -1,10 +1,12 @@
 """All that is stored about one editor: reading it, moving it, withholding it and erasing it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
+from webapp.database import Database
 from webapp.tables import (
     Account,
     Assignment,
@@ -18,12 +20,16 @@ from webapp.tables import (
     StoredSummary,
 )
 
+_REVISIONS_AT_ONCE = 50
+
 
 def has_opted_out(session: Session, editor: str) -> bool:
     return session.get(OptOut, editor) is not None
 
 
 def set_opt_out(session: Session, editor: str, *, is_out: bool) -> None:
+    # A draft that is being finished at this moment is waited for.
+    session.execute(select(Draft.id).filter_by(editor=editor).with_for_update())
     session.execute(delete(OptOut).filter_by(editor=editor))
     session.add_all([OptOut(editor=editor)] * is_out)
     session.execute(update(FinishedEdit).filter_by(editor=editor).values(withdrawn=is_out))
@@ -57,14 +63,7 @@ def _drop_second_participations(session: Session, *editors: str) -> None:
 
 
 def collect(session: Session, editor: str) -> dict[str, Any]:
-    revisions = (
-        select(Revision.draft_id, StoredSummary.language, StoredSummary.item, Revision.number, Revision.saved)
-        .add_columns(Revision.text, Revision.finished, Revision.score, Revision.category)
-        .join_from(Revision, Draft)
-        .join_from(Revision, StoredSummary)
-        .where(Draft.editor == editor)
-        .order_by(Revision.saved)
-    )
+    """All but the revisions."""
     answers = (
         select(Participant.study, Participant.consented, Participant.experience)
         .add_columns(Assignment.position, Assignment.answers, Assignment.seconds)
@@ -73,7 +72,6 @@ def collect(session: Session, editor: str) -> dict[str, Any]:
     )
     queries = {
         "account": select(Account.username, Account.role).filter_by(id=editor),
-        "revisions": revisions,
         "publications": select(Publication.draft_id, Publication.title, Publication.state)
         .join(Draft)
         .filter_by(editor=editor),
@@ -84,6 +82,26 @@ def collect(session: Session, editor: str) -> dict[str, Any]:
     }
     found = {name: [row._asdict() for row in session.execute(query)] for name, query in queries.items()}
     return {"opted_out": has_opted_out(session, editor), **found}
+
+
+def collect_revisions(database: Database, editor: str) -> Iterator[dict[str, Any]]:
+    """Read a few at a time, with no connection held in between: they may be many, and their reader slow."""
+    query = (
+        select(Revision.draft_id, StoredSummary.language, StoredSummary.item, Revision.number, Revision.saved)
+        .add_columns(Revision.text, Revision.finished, Revision.score, Revision.category)
+        .join_from(Revision, StoredSummary)
+        .order_by(Revision.number)
+    )
+    with database() as session:
+        drafts = session.execute(
+            select(Draft.id, Draft.revision).filter_by(editor=editor).order_by(Draft.created)
+        ).all()
+    for draft, last in drafts:
+        for first in range(1, last + 1, _REVISIONS_AT_ONCE):
+            is_due = Revision.draft_id == draft, Revision.number.between(first, first + _REVISIONS_AT_ONCE - 1)
+            with database() as session:
+                rows = session.execute(query.where(*is_due)).all()
+            yield from (row._asdict() for row in rows)
 
 
 def erase(session: Session, editor: str) -> None:

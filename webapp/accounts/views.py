@@ -2,8 +2,10 @@
 
 import re
 from contextlib import suppress
+from itertools import chain
 
-from flask import Blueprint, redirect, render_template, request, session, url_for
+import msgspec
+from flask import Blueprint, Response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import update
 from sqlalchemy.exc import IntegrityError
@@ -14,13 +16,13 @@ from webapp.accounts import privacy, roles
 from webapp.accounts.identity import become, current_editor, digest, private_key, sign_in_as
 from webapp.accounts.wikimedia import SignedOutError, Wikimedia
 from webapp.drafts.desk import Desk, current_desk
-from webapp.limits import ROW_BYTES, WIKI_REQUESTS, WRITTEN_BYTES, spend
-from webapp.responses import as_json
+from webapp.limits import REQUESTS, ROW_BYTES, WIKI_REQUESTS, WRITTEN_BYTES, spend
 from webapp.services import services
 from webapp.tables import Account
 from webapp.translations import _
 
 blueprint = Blueprint("accounts", __name__, url_prefix="/account")
+_REQUESTS_A_DOWNLOAD = 50
 # Only a path on this site, so that signing in can lead nowhere else.
 _LOCAL_PATH = re.compile(r"(/[\w-]{1,40}){0,5}/?", re.ASCII)
 
@@ -115,8 +117,13 @@ def privacy_page() -> ResponseReturnValue:
 
 @blueprint.get("/data.json")
 def own_data() -> ResponseReturnValue:
+    spend(REQUESTS, _REQUESTS_A_DOWNLOAD)
     with services().database() as database:
-        return as_json(privacy.collect(database, current_editor())), {"Content-Disposition": "attachment"}
+        rest = msgspec.json.encode(privacy.collect(database, current_editor()))
+    revisions = map(msgspec.json.encode, privacy.collect_revisions(services().database, current_editor()))
+    listed = (b"," * bool(number) + each for number, each in enumerate(revisions))
+    pieces = chain([rest.removesuffix(b"}"), b',"revisions":['], listed, [b"]}"])
+    return Response(pieces, mimetype="application/json", headers={"Content-Disposition": "attachment"})
 
 
 @blueprint.post("/delete")

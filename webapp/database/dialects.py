@@ -40,8 +40,8 @@ class Database(sessionmaker[Session], ABC):
     _set_up: ClassVar[tuple[str, ...]]
 
     def __init__(self, url: URL) -> None:
-        if url.database in (None, "", ":memory:"):
-            raise ValueError("The address names no database.")
+        if url.database in (None, "", ":memory:") or "@" in (url.host or ""):
+            raise ValueError("The address names no database, or a part of its password was taken for the host.")
         # Parameters hold editors' text, which must not reach a log by way of an error.
         self.engine = create_engine(url.set(drivername=self._driver), hide_parameters=True, **self._options)
         event.listen(self.engine, "connect", self._prepare)
@@ -125,8 +125,11 @@ class SQLite(Database):
             yield session
 
     def empty_journal(self) -> None:
-        with self() as session:
-            session.connection().exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """It gives way to an export or a backup, as every save would wait with it."""
+        with self.engine.connect() as connection:
+            connection.detach()
+            connection.exec_driver_sql("PRAGMA busy_timeout = 200")
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def _lock(self, name: str) -> Iterator[None]:

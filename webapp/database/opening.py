@@ -30,7 +30,7 @@ def open_database(address: str | Path, revision: str = "head") -> Database:
     except (ArgumentError, ValueError, KeyError):
         # The error would repeat the address, with its password.
         forms = "sqlite:///FILE, mariadb://USER:PASSWORD@HOST/NAME or postgresql://USER:PASSWORD@HOST/NAME"
-        raise InputError(f"GERMO_DATABASE_URL is not an address like {forms}.") from None
+        raise InputError(f"GERMO_DATABASE_URL is not an address like {forms}. Write a password's @ as %40.") from None
     try:
         with database.migrating() as session:
             config = Config(attributes={"connection": session.connection()})

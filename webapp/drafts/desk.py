@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 
 from sqlalchemy import Integer, bindparam, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, defer
 from werkzeug.exceptions import BadRequest, Conflict, NotFound, RequestEntityTooLarge, UnprocessableEntity
 
 import reuse_metrics
@@ -14,7 +14,7 @@ from reuse_metrics import Category, Reuse, Tile
 from webapp.accounts.identity import current_editor, digest
 from webapp.database import Database
 from webapp.items.summaries import summary_in
-from webapp.limits import ROW_BYTES, WRITTEN_BYTES, spend, spend_on_reading
+from webapp.limits import REQUESTS, ROW_BYTES, WRITTEN_BYTES, spend, spend_on_reading
 from webapp.research.edits import record_revision
 from webapp.services import services
 from webapp.tables import Draft, Revision, StoredSummary, now
@@ -23,6 +23,7 @@ from webapp.translations import _
 # Several times the longest first draft of an article.
 MAX_TEXT_LENGTH = 100_000
 PAGE_SIZE = 50
+_MAX_LISTED, _LISTED_A_REQUEST = 2000, 100
 # Built once: that takes as long as running them, and every save does.
 _OWN_REVISION = (
     select(Revision)
@@ -98,10 +99,13 @@ class Desk:
             return list(session.scalars(query.order_by(Revision.number.desc()).limit(PAGE_SIZE)))
 
     def latest(self) -> list[Revision]:
-        """The last revision of each draft, most recent first."""
+        """The last revision of each draft, without its text, most recent first."""
         query = select(Revision).join(Draft).where(Draft.editor == self.editor, Revision.number == Draft.revision)
+        query = query.options(defer(Revision.text)).order_by(Revision.saved.desc()).limit(_MAX_LISTED)
         with self.database() as session:
-            return list(session.scalars(query.order_by(Revision.saved.desc())))
+            revisions = list(session.scalars(query))
+        spend(REQUESTS, len(revisions) // _LISTED_A_REQUEST)
+        return revisions
 
     def _read(self, session: Session, draft_id: str, number: int | None = None) -> Revision:
         revision = session.scalar(_OWN_REVISION, {"draft": draft_id, "editor": self.editor, "number": number})
@@ -116,12 +120,15 @@ class Desk:
         if len(edit.text) > MAX_TEXT_LENGTH:
             raise RequestEntityTooLarge(_("The text is longer than %(limit)s characters.", limit=MAX_TEXT_LENGTH))
         spend_on_reading(edit.text)
-        # A finished text is kept a second time, for research.
-        spend(WRITTEN_BYTES, (ROW_BYTES + len(edit.text.encode())) * (1 + edit.finished))
         try:
             with self.database() as session:
                 last = None if base is None else self._read(session, draft_id)
                 revision = self._revision(session, draft_id, (base or 0) + 1, edit, last)
+                if last and last.number != base:
+                    raise StaleRevision(last.number)
+                session.commit()
+                # A finished text is kept a second time, for research.
+                spend(WRITTEN_BYTES, (ROW_BYTES + len(edit.text.encode())) * (1 + edit.finished))
                 with self.database.write_turn():
                     claim(session)
                     session.connection().execute(_APPEND, {name: getattr(revision, name) for name in _COLUMNS})

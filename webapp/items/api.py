@@ -9,6 +9,7 @@ from webapp.items.placeholder import item_named, language_named, new_catalogue, 
 from webapp.items.search import MAX_QUERY_LENGTH, find, identify
 from webapp.items.sheet import Choices
 from webapp.items.table import Fact
+from webapp.limits import SPARE_WIKI_REQUESTS
 from webapp.openapi import operation
 from webapp.responses import as_json
 
@@ -53,4 +54,6 @@ def search(code: str) -> Response:
     language, catalogue = language_named(code), new_catalogue()
     typed = request.args.get("q", "").strip()[:MAX_QUERY_LENGTH]
     item = identify(typed, catalogue)
-    return as_json(Matches([Match(item)] if item else find(typed, language, catalogue) if typed else []))
+    return as_json(
+        Matches([Match(item)] if item else find(typed, language, catalogue, SPARE_WIKI_REQUESTS) if typed else [])
+    )

@@ -14,7 +14,7 @@ from generator.wikidata.entities import Entity
 from webapp.items.live import PATIENCE_SECONDS, LiveWikidata
 from webapp.items.samples import sample_entities
 from webapp.items.store import Held, Labels, Store, chunks, search_key
-from webapp.limits import CACHED_BYTES, ROW_BYTES, WIKI_REQUESTS, spend
+from webapp.limits import CACHED_BYTES, ROW_BYTES, SPARE_WIKI_REQUESTS, WIKI_REQUESTS, Allowance, spend
 from webapp.tables import now
 
 _Question = TypeVar("_Question")
@@ -40,13 +40,18 @@ class Catalogue:
         # When each entity given out was read from Wikidata or imported.
         self.fetched: dict[str, datetime | None] = {}
 
-    def ask(self, question: Callable[[Wikidata, _Question], _Answer], batches: Sequence[_Question]) -> list[_Answer]:
+    def ask(
+        self,
+        question: Callable[[Wikidata, _Question], _Answer],
+        batches: Sequence[_Question],
+        allowance: Allowance = WIKI_REQUESTS,
+    ) -> list[_Answer]:
         """An answer for each batch, or none at all."""
         if not self._live or self.failure or not batches:
             return []
         self.requests += len(batches)
         try:
-            spend(WIKI_REQUESTS, len(batches))
+            spend(allowance, len(batches))
             return self._live.ask(question, batches, self._deadline)
         except TooManyRequests as error:
             self.failure, self.excess = error.name, error
@@ -79,7 +84,7 @@ class Catalogue:
         batches = list(chunks((each for each in ids if refresh or each not in labels), BATCH_SIZE))[: max(requests, 0)]
         # In every language at once, as the fallbacks that they share would make an id look known to all.
         wanted = sorted({each for code in language_codes() for each in load_language(code).chain})
-        answers = self.ask(lambda wikidata, batch: wikidata.entities(batch, wanted), batches)
+        answers = self.ask(lambda wikidata, batch: wikidata.entities(batch, wanted), batches, SPARE_WIKI_REQUESTS)
         for batch, found in zip(batches, answers, strict=False):
             spend(CACHED_BYTES, ROW_BYTES * sum(key not in labels for key in batch))
             self._store.cache_labels(batch, found, wanted)

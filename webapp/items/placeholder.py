@@ -71,12 +71,13 @@ def item_named(typed: str) -> str:
 
 
 def open_placeholder(language: Language, item: str, choices: Choices, effort: Effort = "usual") -> Placeholder:
-    catalogue = new_catalogue(refresh=effort == "refresh")
+    # A newcomer who is refused below has a cookie, and so an allowance of their own, when they try again.
+    editor, catalogue = current_editor(), new_catalogue(refresh=effort == "refresh")
     facts = _gathered(catalogue, item)
     statements = statements_of(facts.item)
     spend(REQUESTS, len(statements) / _STATEMENTS_A_REQUEST)
     named = replace(facts.labelled(choices.names, language.code), withheld=choices.withheld)
-    summary = services().generators.summary(named, language.code, current_editor())
+    summary = services().generators.summary(named, language.code, editor)
 
     wanted = named_in(statements)
     # A revisit makes no request. The page asks for the remaining labels by itself.
@@ -87,7 +88,8 @@ def open_placeholder(language: Language, item: str, choices: Choices, effort: Ef
     sheet = _sheet(facts, summary, list(map(Table(language, labels).fact, statements)), language, choices)
 
     title = choices.names.get(facts.item.id) or (sheet.label.value if sheet.label else facts.item.id)
-    lacks_labels = bool(services().live) and not catalogue.failure and len(labels) < len(wanted)
+    may_ask_again = services().live and (catalogue.excess or not catalogue.failure)
+    lacks_labels = bool(may_ask_again) and len(labels) < len(wanted)
     stored = keep(services().database, summary, title, sheet)
     return Placeholder(stored, summary, sheet, catalogue.fetched.get(facts.item.id), is_outdated, lacks_labels)
 

@@ -10,6 +10,7 @@ from generator.languages import Language
 from generator.wikidata.client import Match
 from generator.wikidata.entities import Entity, item_id
 from webapp.items.catalogue import Catalogue
+from webapp.limits import Allowance
 
 MAX_QUERY_LENGTH = 1000
 _MAX_RESULTS = 12
@@ -41,13 +42,15 @@ def identify(typed: str, catalogue: Catalogue) -> str | None:
     return None
 
 
-def find(typed: str, language: Language, catalogue: Catalogue) -> list[Match]:
+def find(typed: str, language: Language, catalogue: Catalogue, allowance: Allowance) -> list[Match]:
     """By name. "Cxevalo" is also tried as "ĉevalo", and "Linux" as typed as well."""
     respelled = typed.lower()
     for stand_in, letter in language.stand_ins.items():
         respelled = respelled.replace(stand_in, letter)
     spellings = [respelled, typed] if respelled != typed.lower() else [typed]
-    lists = catalogue.ask(lambda wikidata, text: wikidata.search(text, language.code, _MAX_RESULTS), spellings)
+    lists = catalogue.ask(
+        lambda wikidata, text: wikidata.search(text, language.code, _MAX_RESULTS), spellings, allowance
+    )
     if not lists:
         lists = [
             [match_of(each, language) for each in catalogue.search(text, language.chain, _MAX_RESULTS)]

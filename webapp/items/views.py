@@ -11,6 +11,7 @@ from webapp.items.placeholder import Effort, item_named, language_named, new_cat
 from webapp.items.samples import sample_entities, sample_ids
 from webapp.items.search import MAX_QUERY_LENGTH, find, identify, match_of
 from webapp.items.sheet import Choices
+from webapp.limits import WIKI_REQUESTS
 from webapp.services import services
 from webapp.translations import interface_language
 
@@ -40,7 +41,7 @@ def search() -> ResponseReturnValue:
     typed = request.args.get("q", "").strip()[:MAX_QUERY_LENGTH]
     if item := identify(typed, catalogue):
         return redirect(url_for(".page", code=language.code, typed=item))
-    matches = find(typed, language, catalogue) if typed else []
+    matches = find(typed, language, catalogue, WIKI_REQUESTS) if typed else []
     return render_template(
         "search.html", language=language, typed=typed, matches=matches, is_outdated=catalogue.failure
     )

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sqlalchemy import select
-from werkzeug.exceptions import TooManyRequests
 
 from generator.languages import Language, load_language
 from generator.wikidata.api import Api, RefusedError, UnavailableError
@@ -64,7 +63,10 @@ class Manuscript:
 
     def existing_article(self, *, refresh: bool = False) -> str | None:
         """The item may have gained one since the draft was begun."""
-        item = new_catalogue(refresh=refresh).entities([self.item]).get(self.item)
+        catalogue = new_catalogue(refresh=refresh)
+        item = catalogue.entities([self.item]).get(self.item)
+        if refresh and catalogue.excess:
+            raise catalogue.excess
         return item.sitelinks.get(self.language.wiki) if item else self.sheet.article
 
     def obstacle(self) -> str | None:
@@ -94,7 +96,7 @@ class Manuscript:
 
     @cached_property
     def _missing_templates(self) -> set[str]:
-        with suppress(UnavailableError, RefusedError, TooManyRequests):
+        with suppress(UnavailableError, RefusedError):
             if wiki := self.wiki():
                 return wiki.missing_templates(templates_of(self.language, self.sheet).values())
         return set()

@@ -11,7 +11,7 @@ from webapp.accounts.identity import digest
 from webapp.accounts.views import wikimedia
 from webapp.accounts.wikimedia import SignedOutError
 from webapp.drafts.desk import Edit, current_desk
-from webapp.limits import WIKI_REQUESTS, spend, spend_on_reading
+from webapp.limits import WIKI_REQUESTS, spend, spend_on_reading, waive
 from webapp.openapi import operation
 from webapp.publishing.manuscript import Manuscript
 from webapp.publishing.press import Press, State
@@ -160,6 +160,8 @@ def _send(manuscript: Manuscript, destination: str) -> None:
         raise RefusedError("repeated", outcome.refusal or "")
     if not outcome or outcome.state != State.PUBLISHED:
         raise UnavailableError("no answer")
+    # The page is on the wiki, so no limit may stand in the way of recording that.
+    waive()
     _finish(manuscript)
 
 
