@@ -24,11 +24,14 @@ _PARTS = _USUAL | {"large-corpus": scale.time_large_corpus}
 @click.option("--corpora", type=click.Path(exists=True, path_type=Path), help="A folder with ar/ and eo/: real items.")
 @click.option("--device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True)
 @click.option("--scale", "times", default=1, show_default=True, help="Multiplies the dump and the stored edits.")
-def main(parts: tuple[str, ...], peers: Path | None, corpora: Path | None, device: str, times: int) -> None:
+@click.option("--database", default="", metavar="URL", help="An empty database on a server, in place of SQLite.")
+def main(
+    parts: tuple[str, ...], peers: Path | None, corpora: Path | None, device: str, times: int, database: str
+) -> None:
     """By default all parts but large-corpus, which takes half an hour."""
     print("| Job | Germo | Peer | Times faster |\n| --- | --- | --- | --- |")
     for part in parts or _USUAL:
-        with empty_home() as home:
+        with empty_home(database) as home:
             _PARTS[part](Bench(peers, corpora, device, times), home)
 
 

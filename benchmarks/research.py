@@ -1,4 +1,4 @@
-"""The dashboard and exports."""
+"""The dashboard, exports and backups."""
 
 import random
 import re
@@ -10,7 +10,7 @@ import psutil
 import requests
 from sqlalchemy import insert
 
-from benchmarks.timing import Bench, germo, seconds, serving, show_rate, show_time
+from benchmarks.timing import Bench, duration, germo, measured, seconds, serving, show, show_rate, show_time
 from generator.wikidata.topics import Topic
 from reuse_metrics import categorise
 from webapp.items.store import chunks
@@ -81,3 +81,6 @@ def time_research(bench: Bench, home: Path) -> None:
             job = f"Export by HTTP, {file_format} ({(peak - before) / 1e6:.0f} MB more memory)"
             show_rate(job, "rows", edits / (time.perf_counter() - start))
     show_rate("`germo export`, with its start", "rows", edits / seconds(germo, ["export"])[0])
+    for command in (("backup", home / "site.zip"), ("restore", home / "site.zip", "--replace")):
+        taken, memory = measured(*command)
+        show(f"`germo {command[0]}`, {edits:,} edits ({memory:.0f} MB)", duration(taken))

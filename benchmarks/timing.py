@@ -97,12 +97,12 @@ def measured(*arguments: object, cores: int | None = None) -> tuple[float, float
 
 
 @contextmanager
-def empty_home() -> Iterator[Path]:
-    """Default settings, whatever the shell has."""
+def empty_home(database_url: str) -> Iterator[Path]:
+    """Default settings, whatever the shell has, but with no limit on rates."""
     with tempfile.TemporaryDirectory() as home:
         for name in [name for name in os.environ if name.startswith("GERMO_")]:
             del os.environ[name]
-        os.environ["GERMO_HOME"] = home
+        os.environ.update(GERMO_HOME=home, GERMO_DATABASE_URL=database_url, GERMO_RATE_LIMITS="0")
         yield Path(home)
 
 

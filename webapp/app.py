@@ -9,8 +9,8 @@ from flask_wtf.csrf import CSRFProtect
 
 from generator.languages import language_codes, load_language
 from webapp import openapi, probes, secret_key, translations
+from webapp.accounts import admin, guard, identity
 from webapp.accounts import api as accounts_api
-from webapp.accounts import guard, identity
 from webapp.accounts import views as accounts_views
 from webapp.drafts import api as drafts_api
 from webapp.drafts import views as drafts_views
@@ -68,9 +68,8 @@ def create_app(settings: Settings) -> Flask:
     _set_up_templates(app, settings)
     for module in (accounts_api, accounts_views, items_api, items_views, drafts_api, drafts_views, publishing_views):
         app.register_blueprint(module.blueprint)
-    for module in (research_views, studies_views, taking_views, retraining_views):
+    for module in (research_views, studies_views, taking_views, retraining_views, admin):
         app.register_blueprint(module.blueprint)
-    app.register_blueprint(guard.admin)
     app.add_url_rule("/api/v1/openapi.json", view_func=openapi.description)
     app.add_url_rule("/healthz", view_func=probes.healthz)
     app.add_url_rule("/robots.txt", view_func=probes.robots)

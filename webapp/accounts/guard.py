@@ -1,7 +1,6 @@
 """Who may open which path. It goes by prefix, so a new route cannot forget to ask."""
 
-from flask import Blueprint, g, render_template, request, session
-from flask.typing import ResponseReturnValue
+from flask import g, request, session
 from sqlalchemy import select
 from werkzeug.exceptions import Forbidden
 
@@ -13,8 +12,6 @@ from webapp.translations import _
 
 _API = "/api/v1/research"
 PROTECTED = {"/research": set(Role), _API: set(Role), "/admin": {Role.ADMIN}}
-
-admin = Blueprint("admin", __name__, url_prefix="/admin")
 
 
 def recognise() -> None:
@@ -35,10 +32,3 @@ def check_role() -> None:
     for prefix, allowed in PROTECTED.items():
         if request.path.startswith(prefix) and g.get("role") not in allowed:
             raise Forbidden(_("This needs a role that you do not have. The site’s operator grants roles."))
-
-
-@admin.get("/")
-def people() -> ResponseReturnValue:
-    with services().database() as database:
-        accounts = database.scalars(select(Account).where(Account.role.is_not(None)).order_by(Account.username)).all()
-    return render_template("research/people.html", accounts=accounts)

@@ -15,35 +15,10 @@ from webapp.items.store import Labels
 
 _LABELLED = re.compile(r"[QP][1-9][0-9]{0,17}")
 # What a reader looks for first: what it is, then who, when and where. The rest keep Wikidata's order.
-_FIRST = [
-    "P31",
-    "P279",
-    "P225",
-    "P105",
-    "P171",
-    "P21",
-    "P27",
-    "P106",
-    "P569",
-    "P19",
-    "P570",
-    "P20",
-    "P17",
-    "P131",
-    "P30",
-    "P36",
-    "P1082",
-    "P495",
-    "P577",
-    "P57",
-    "P50",
-    "P175",
-    "P178",
-    "P170",
-    "P86",
-    "P571",
-    "P576",
-]
+_FIRST = (
+    "P31 P279 P225 P105 P171 P21 P27 P106 P569 P19 P570 P20 P17 P131 P30 P36 P1082 "
+    "P495 P577 P57 P50 P175 P178 P170 P86 P571 P576"
+).split()
 
 
 class Detail(msgspec.Struct, frozen=True, gc=False):

@@ -13,7 +13,7 @@ from reuse_metrics import METHOD_VERSION, measure, shown_text, tokenize, unmodif
 from webapp.accounts.privacy import has_opted_out
 from webapp.tables import MAX_FATES_LENGTH, EditTexts, FinishedEdit, Revision, now
 
-KEPT, CHANGED, DELETED = FATES = "kept", "changed", "deleted"
+KEPT, CHANGED, DELETED = "kept", "changed", "deleted"
 # A fact's mention is sought only where a first sentence can have gone.
 _OPENING_TOKENS = 400
 
