@@ -56,8 +56,9 @@ class Memory:
         return cls(held.sentences, held.seed, Index(held.terms, **arrays) if arrays else None)
 
     def pack(self) -> dict[str, bytes]:
-        arrays = {name: getattr(self.index, name) for name in ("weights", "components", "vectors") if self.index}
-        held = _SentencesFile(self.seed, list(self.index.terms) if self.index else [], self.sentences)
+        index = self.index
+        arrays = {"weights": index.weights, "components": index.components, "vectors": index.vectors} if index else {}
+        held = _SentencesFile(self.seed, list(index.terms) if index else [], self.sentences)
         return {WEIGHTS: safetensors.numpy.save(arrays), SENTENCES: msgspec.json.encode(held)}
 
     def recall(self, item: str, brief: Brief) -> Template:

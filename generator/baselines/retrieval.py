@@ -50,7 +50,9 @@ class Index:
 
     def nearest(self, brief: Brief) -> int:
         columns, values = self._weighed(brief)
-        return int((self._squares - 2 * (self.vectors @ (values @ self.components[columns]))).argmin())
+        vector = values @ self.components[columns]
+        # The squared distances, less the square of `vector`, which is the same in all of them.
+        return int((self._squares - 2 * (self.vectors @ vector)).argmin())
 
     def _weighed(self, brief: Brief) -> tuple[NDArray[Any], NDArray[np.float32]]:
         counts = Counter(self._columns[term] for term in _terms(brief) if term in self._columns)

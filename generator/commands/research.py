@@ -33,33 +33,23 @@ def compare(
 ) -> None:
     """Train the systems that DIR lacks, and write one report of them all. It resumes when run again."""
     from generator.contest import page
-    from generator.contest.entrants import Entry, enter, outsiders
+    from generator.contest.entrants import Entry, enter_all, outsiders
     from generator.contest.standings import COLUMNS, standing
     from generator.corpus import Corpus
     from generator.evaluation.coco import start_meteor
     from generator.evaluation.report import Judge
     from generator.models import MAX_SCORED
-    from generator.processes import cores, local_pool
+    from generator.processes import cores
 
-    corpus, names = Corpus(corpus_folder), list(dict.fromkeys((systems or "").lower().replace(",", " ").split()))
-    for name in names:
-        system_named(name)
+    corpus, names = Corpus(corpus_folder), _system_names(systems or "")
     articles, language = corpus.split("test")[:MAX_SCORED], corpus.language(language_code)
-    folder, others, entrants = out or Path(f"compared-{corpus_folder.resolve().name}"), outsiders(outputs, corpus), []
-    notes = []
+    folder = out or Path(f"compared-{corpus_folder.resolve().name}")
+    others = outsiders(outputs, corpus)
     threads = max(1, cores() // workers) if workers > 1 else None
-    recipes = [checked(fields | {"system": name}, Recipe) for name in names or SYSTEMS]
+    recipes = [checked(fields | {"system": name}, Recipe) for name in names]
     entries = [Entry(corpus_folder, language.code, recipe, folder, threads) for recipe in recipes]
-    with progress_bar() as watcher, local_pool(workers) as pool:
-        made = (
-            pool.executor.map(enter, entries) if pool.executor else (enter(each, corpus, watcher) for each in entries)
-        )
-        for number, entrant in enumerate(made, start=1):
-            if isinstance(entrant, str):
-                notes.append(entrant)
-            else:
-                entrants.append(entrant)
-                watcher(f"{number} of {len(entries)}: {entrant.name} is ready.")
+    with progress_bar() as watcher:
+        entrants, notes = enter_all(entries, corpus, workers, watcher)
     if not entrants:
         raise InputError(notes[0])
 
@@ -74,6 +64,14 @@ def compare(
     with writing(report := folder / "report.html"):
         report.write_text(page.render(corpus, language, articles, standings, rows, notes), "utf-8")
     click.echo("\n".join([table([COLUMNS, *rows]), *notes, f"Wrote {report}"]))
+
+
+def _system_names(listed: str) -> list[str]:
+    """Each once, or all if none is listed. An unknown name is refused before any corpus is read."""
+    names = list(dict.fromkeys(listed.lower().replace(",", " ").split()))
+    for name in names:
+        system_named(name)
+    return names or list(SYSTEMS)
 
 
 @click.command()
@@ -96,10 +94,8 @@ def neighbours(
     from generator.neural.engine import Engine
     from generator.wikidata.entities import item_id
 
-    language, engine = (
-        load_language(language_code),
-        getattr(defaults.model(model, language_code, "cpu"), "engine", None),
-    )
+    language = load_language(language_code)
+    engine = getattr(defaults.model(model, language_code, "cpu"), "engine", None)
     if not isinstance(engine, Engine):
         raise InputError("A baseline has no embeddings. Give a neural model.")
     found = {each: engine.neighbours(each, count) for each in map(item_id, ids)}

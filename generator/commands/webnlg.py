@@ -110,8 +110,8 @@ def select(source: Path, entity: str, size: int, bigrams: str, count: int, as_js
     if not found:
         raise InputError(f"The graph of {entity} has no subtree of {size} triples. Lower --size.")
     for subtree in found:
-        lines = [f"{subtree.score:.6f}" + " (perhaps not the best)" * (not subtree.is_optimal)]
-        lines += ("  " + " | ".join(each) for each in subtree.triples)
+        caveat = "" if subtree.is_optimal else " (perhaps not the best)"
+        lines = [f"{subtree.score:.6f}{caveat}", *("  " + " | ".join(each) for each in subtree.triples)]
         click.echo(msgspec.json.encode(subtree._asdict()) if as_json else "\n".join(lines))
 
 

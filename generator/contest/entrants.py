@@ -14,6 +14,7 @@ from generator.folders import beside, replacing, writing
 from generator.model_folder import ModelFiles
 from generator.models import MAX_SCORED, load_model, train_model
 from generator.orders import Recipe
+from generator.processes import local_pool
 from generator.progress import Watcher, unwatched
 
 
@@ -35,6 +36,24 @@ class Entry(NamedTuple):
     threads: int | None = None
 
 
+def enter_all(
+    entries: Sequence[Entry], corpus: Corpus, workers: int, watcher: Watcher
+) -> tuple[list[Entrant], list[str]]:
+    """The entrants, and a note on each system that is left out."""
+    entrants, notes = [], []
+    with local_pool(workers) as pool:
+        made = (
+            pool.executor.map(enter, entries) if pool.executor else (enter(each, corpus, watcher) for each in entries)
+        )
+        for number, entrant in enumerate(made, start=1):
+            if isinstance(entrant, str):
+                notes.append(entrant)
+            else:
+                entrants.append(entrant)
+                watcher(f"{number} of {len(entries)}: {entrant.name} is ready.")
+    return entrants, notes
+
+
 def enter(entry: Entry, corpus: Corpus | None = None, watcher: Watcher = unwatched) -> Entrant | str:
     """Or why it cannot take part, which is no reason to lose the others."""
     try:
@@ -49,18 +68,17 @@ def _enter(entry: Entry, corpus: Corpus | None, watcher: Watcher) -> Entrant:
     use_threads(entry.threads)
     corpus, name = corpus or Corpus(entry.corpus), entry.recipe.system
     if not (model := _trained(entry, corpus)):
+        destination = entry.folder / "models" / name
         with writing(entry.folder):
-            (entry.folder / "models").mkdir(parents=True, exist_ok=True)
-        checkpoint = beside(entry.folder / "models" / name, "checkpoint")
+            destination.parent.mkdir(parents=True, exist_ok=True)
+        checkpoint = beside(destination, "checkpoint")
         model = train_model(
             corpus, corpus.language(entry.language), entry.recipe, checkpoint=checkpoint, watcher=watcher
         )
-        model.write(entry.folder / "models" / name)
+        model.write(destination)
         checkpoint.unlink(missing_ok=True)
-    articles, outputs = (
-        corpus.split("test")[:MAX_SCORED],
-        entry.folder / "outputs" / f"{name}.{model.manifest.id}.{corpus.digest}.jsonl",
-    )
+    articles = corpus.split("test")[:MAX_SCORED]
+    outputs = entry.folder / "outputs" / f"{name}.{model.manifest.id}.{corpus.digest}.jsonl"
     if not outputs.exists():
         summaries = load_model(model, entry.language, entry.recipe.device).summarise([each.facts for each in articles])
         with replacing(outputs) as new:

@@ -38,15 +38,11 @@ class Standing:
 
     def bleu_by(self, groups: dict[_Key, list[str]]) -> dict[_Key, float | None]:
         """None for a group with too few items to say anything."""
-        own = {
-            key: [self.judgements[item] for item in items if item in self.judgements] for key, items in groups.items()
-        }
-        return {
-            key: round(coco.bleu(np.sum([each.counts for each in group], 0)), 2)
-            if len(group) >= _SMALLEST_GROUP
-            else None
-            for key, group in own.items()
-        }
+        scores: dict[_Key, float | None] = {}
+        for key, items in groups.items():
+            counts = [self.judgements[item].counts for item in items if item in self.judgements]
+            scores[key] = round(coco.bleu(np.sum(counts, 0)), 2) if len(counts) >= _SMALLEST_GROUP else None
+        return scores
 
     def row(self, first: "Standing") -> list[str]:
         figures, entrant = self.figures, self.entrant
@@ -56,7 +52,8 @@ class Standing:
         bleus = (figures.bleu_1, figures.bleu_2, figures.bleu_3, figures.bleu_4)
         shares = (figures.written, figures.with_hole, figures.unsupported, figures.wd)
         return [
-            *(entrant.name, str(figures.items)),
+            entrant.name,
+            str(figures.items),
             *_written(2, entrant.perplexity, *bleus),
             *_written(3, p),
             *_written(2, figures.rouge_l, self.meteor, figures.chrf),

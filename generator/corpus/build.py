@@ -45,7 +45,9 @@ def build_corpus(plan: Plan, out: Path, wikis: Callable[[], Wikis], watcher: Wat
     articles, entities = ([Path(name) for name in names] for names in (plan.articles, plan.entities))
     threads, crawl = plan.workers or cores(), Crawl(beside(out, "answers"), watcher)
     # Any wrong path is found now, and not hours in.
-    dump_bytes, _ = (sum(map(size_of, files)) for files in (entities, articles))
+    dump_bytes = sum(map(size_of, entities))
+    for path in articles:
+        size_of(path)
     with staged(out, FILES, "corpus") as folder, _pool(plan, threads if dump_bytes > _SMALL_DUMP_BYTES else 1) as pool:
         supply: Supply
         if entities:
@@ -125,8 +127,9 @@ def _collect(
     outcomes: dict[str, str | Skip] = {}
     needs: dict[str, Detail] = {}
     for item in supply.fetch(items, Stage.ITEMS, watcher) if lines else ():
-        outcomes[item.merged_from or item.id] = _fault(item) or item.id
-        if not _fault(item):
+        fault = _fault(item)
+        outcomes[item.merged_from or item.id] = fault or item.id
+        if not fault:
             heap.add(item)
             _note(item.needs, needs)
     while wanted := {

@@ -55,7 +55,7 @@ class Article(NamedTuple):
 def split_of(item: str) -> str:
     """85, 10 and 5 per cent, by the id alone, so that an item is on the same side in every corpus."""
     percentile = int.from_bytes(hashlib.sha256(item.encode()).digest()[:8]) % 100
-    return SPLITS[(percentile >= 85) + (percentile >= 95)]
+    return "train" if percentile < 85 else "valid" if percentile < 95 else "test"
 
 
 @dataclass(frozen=True)

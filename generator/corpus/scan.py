@@ -71,9 +71,12 @@ class DumpSupply:
         with self._links.open("ab") as file:
             for harvest in self._pool.map(partial(_harvest, languages=self._languages), _batched(lines)):
                 file.write(harvest.links.tobytes())
-                self._skipped[Skip.DAMAGED] += harvest.damaged * is_first
+                if is_first:
+                    self._skipped[Skip.DAMAGED] += harvest.damaged
                 yield from harvest.entities
-        self._skipped[Skip.DAMAGED] += shards.damaged * is_first
+        # The second pass meets the same damaged lines.
+        if is_first:
+            self._skipped[Skip.DAMAGED] += shards.damaged
 
     def _above(self, wanted: Mapping[str, Detail]) -> Iterator[str]:
         values = (key for key, detail in wanted.items() if detail is Detail.VALUE and _ITEM.fullmatch(key))
@@ -121,7 +124,8 @@ def _harvest(batch: list[Picked], languages: Sequence[str]) -> _Harvest:
             entity = Entity(line if detail else msgspec.json.encode(_decode_link(line)))
         except UNDECODABLE as error:
             # An entity with no statements is merely no link.
-            damaged += bool(detail) or not isinstance(error, msgspec.ValidationError)
+            if detail or not isinstance(error, msgspec.ValidationError):
+                damaged += 1
             continue
         if detail:
             entities.append(trim(entity, detail, languages))

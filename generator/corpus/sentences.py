@@ -75,7 +75,8 @@ def _ends(text: str, language: Language) -> Iterator[tuple[int, int]]:
             # „ is closed by “, which elsewhere opens.
             depth += -1 if mark[0] in ")]»”" or (mark[0] == "“" and "„" in before) else 1
         elif mark["wide"] or (not after and depth <= 0) or _is_end(before, mark[0], after, language):
-            depth -= mark[0].endswith(("»", "”"))
+            if mark[0].endswith(("»", "”")):
+                depth -= 1
             yield mark.end(), depth
             if depth <= 0:
                 return

@@ -69,7 +69,8 @@ class _Counts:
         for statement in (each for key in item.properties for each in item.statements(key)):
             if statement.datatype != "external-id":
                 # The thesis encodes a date as a year and, if it is known, a month (4.3).
-                count = 1 + (isinstance(statement.value, Time) and statement.value.precision >= Precision.MONTH)
+                has_month = isinstance(statement.value, Time) and statement.value.precision >= Precision.MONTH
+                count = 2 if has_month else 1
                 triples += count
                 self.predicates[statement.property] += count
                 self.entities[item.id] += count

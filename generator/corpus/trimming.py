@@ -55,8 +55,14 @@ def trim(entity: Entity, detail: Detail, languages: Sequence[str]) -> Trimmed:
         "claims": claims,
     } | ({"redirects": {"from": entity.merged_from, "to": entity.id}} if entity.merged_from else {})
     return Trimmed(
-        *(entity.id, entity.merged_from, entity.revision, detail, msgspec.json.encode(document)),
-        *(_needs(entity, detail), entity.linked(wd.INSTANCE_OF), any(claims.values())),
+        entity.id,
+        entity.merged_from,
+        entity.revision,
+        detail,
+        msgspec.json.encode(document),
+        needs=_needs(entity, detail),
+        classes=entity.linked(wd.INSTANCE_OF),
+        has_statements=any(claims.values()),
     )
 
 

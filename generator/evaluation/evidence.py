@@ -30,15 +30,12 @@ class Reader:
         return _WORD.findall(_GROUPED_DIGITS.sub("", text))
 
     def phrase(self, text: str) -> Phrase:
-        morphology = self.language.morphology
-        words = self.words(" ".join(tokenize(_GROUPED_DIGITS.sub("", text))))
-        return tuple(
-            str(int(word[:18])) if word.isdecimal() else morphology.stem(morphology.fold(word)) for word in words
-        )
+        stem_of = self.language.morphology.stem_of
+        return tuple(str(int(word[:18])) if word.isdecimal() else stem_of(word) for word in self._tokens(text))
 
     def phrases_in(self, text: str, longest: int = 8) -> Iterator[tuple[int, Phrase]]:
         """Every run of words with its start, also as it would be without a particle written onto it."""
-        stems, words = self.phrase(text), self.words(" ".join(tokenize(_GROUPED_DIGITS.sub("", text))))
+        stems, words = self.phrase(text), self._tokens(text)
         prefixes = [name for name, word in self.language.words.items() if word.attached]
         for start, word in enumerate(words):
             bare = (self.phrase(word[len(prefix) :]) for prefix in prefixes if word.startswith(prefix))
@@ -47,6 +44,9 @@ class Reader:
                     (start, first + stems[start + 1 : end])
                     for end in range(start + 1, min(start + longest, len(stems)) + 1)
                 )
+
+    def _tokens(self, text: str) -> list[str]:
+        return self.words(" ".join(tokenize(_GROUPED_DIGITS.sub("", text))))
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,7 @@ def _ancestors(item: Entity, source: Source) -> list[Entity]:
         above := {up for each in level for p in _CHAINS for up in each.linked(p)} - found.keys()
     ):
         level = source.entities(above).values()
+        # The item stands in for those that the source lacks, so that they are not asked for again.
         found |= dict.fromkeys(above, item) | {each.id: each for each in level}
     return [each for each in found.values() if each is not item]
 

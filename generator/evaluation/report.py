@@ -101,44 +101,40 @@ class Judge:
         self._checker = Checker(self._reader, source)
 
     def __call__(self, articles: Sequence[Article], texts: Sequence[str | None]) -> list[Judgement]:
-        return [
-            _judge(article, (text or "").strip(), self._source, self._reader, self._checker)
-            for article, text in zip(articles, texts, strict=True)
-        ]
+        return [self._judge(article, (text or "").strip()) for article, text in zip(articles, texts, strict=True)]
+
+    def _judge(self, article: Article, text: str) -> Judgement:
+        item, reference, reader, checker = article.facts.item, article.sentence, self._reader, self._checker
+        evidence = collect_evidence(item, self._source, reader)
+        label = item.label(reader.language.chain)
+        name = set(tokenize(label.value)) if label else set()
+        tokens = tokenize(RAW_HOLE.sub(_HOLE, text))
+        opening = next((at for at, token in enumerate(tokens) if token not in name), len(tokens))
+        is_bare = bool(tokens) and len(tokens) - opening <= _BARE_TOKENS
+
+        in_reference, in_text = ({phrase for _, phrase in reader.phrases_in(each)} for each in (reference, text))
+        due = [fact for fact in evidence.facts if not fact.isdisjoint(in_reference)]
+        is_reusable = tokens and not is_bare
+        return Judgement(
+            topic=topic_of(item),
+            reference=reference,
+            text=text,
+            has_hole=checker.has_hole(text),
+            unsupported=checker.unsupported(text, evidence),
+            is_bare=is_bare,
+            facts_due=len(due),
+            facts_said=sum(not fact.isdisjoint(in_text) for fact in due),
+            parent=parent(reader.phrase(text), reader.phrase(reference), evidence.table),
+            reuse_score=measure(RAW_HOLE.sub(_HOLE, text), reference).score if is_reusable else 0,
+            tokens=tokenize(checker.holes.sub(_HOLE, text)),
+            wanted=tokenize(reference),
+        )
 
 
 def report(judgements: Sequence[Judgement]) -> Report:
     groups = {topic.value: [each for each in judgements if each.topic is topic] for topic in Topic}
     by_kind = {topic: _scores(group) for topic, group in groups.items() if group}
     return Report(**msgspec.structs.asdict(_scores(judgements)), by_kind=by_kind)
-
-
-def _judge(article: Article, text: str, source: MemorySource, reader: Reader, checker: Checker) -> Judgement:
-    item, reference = article.facts.item, article.sentence
-    evidence = collect_evidence(item, source, reader)
-    label = item.label(reader.language.chain)
-    name = set(tokenize(label.value)) if label else set()
-    tokens = tokenize(RAW_HOLE.sub(_HOLE, text))
-    opening = next((at for at, token in enumerate(tokens) if token not in name), len(tokens))
-    is_bare = bool(tokens) and len(tokens) - opening <= _BARE_TOKENS
-
-    in_reference, in_text = ({phrase for _, phrase in reader.phrases_in(each)} for each in (reference, text))
-    due = [fact for fact in evidence.facts if not fact.isdisjoint(in_reference)]
-    is_reusable = tokens and not is_bare
-    return Judgement(
-        topic_of(item),
-        reference,
-        text,
-        checker.has_hole(text),
-        checker.unsupported(text, evidence),
-        is_bare,
-        len(due),
-        sum(not fact.isdisjoint(in_text) for fact in due),
-        parent(reader.phrase(text), reader.phrase(reference), evidence.table),
-        measure(RAW_HOLE.sub(_HOLE, text), reference).score if is_reusable else 0,
-        tokenize(checker.holes.sub(_HOLE, text)),
-        tokenize(reference),
-    )
 
 
 def _scores(judgements: Sequence[Judgement]) -> Scores:

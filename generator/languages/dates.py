@@ -28,9 +28,9 @@ def write_date(time: Time, language: Language, *, adverbial: bool = False, circa
             written = patterns.decade.format(number=year // 10 * 10)
         # As in Wikibase, 1900 closes the 19th century and 1901 opens the 20th.
         case Precision.CENTURY:
-            written = patterns.century.format(number=-(-year // 100))
+            written = patterns.century.format(number=(year + 99) // 100)
         case Precision.MILLENNIUM:
-            written = patterns.millennium.format(number=-(-year // 1000))
+            written = patterns.millennium.format(number=(year + 999) // 1000)
         case _ if time.year < 0:
             return dates.years_ago.format(write_number(year, language))
         case _:

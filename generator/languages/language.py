@@ -178,7 +178,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
             )
         if not any(word.kind == "copula" for word in self.words.values()):
             raise ValueError("`words` needs one of the kind copula")
-        if missing := {"word", "number"} - self.gaps.keys() | {"somevalue", "novalue"} - self.absent.keys():
+        if missing := ({"word", "number"} - self.gaps.keys()) | ({"somevalue", "novalue"} - self.absent.keys()):
             raise ValueError(f"`gaps` or `absent` lacks {', '.join(sorted(missing))}")
         _check_patterns(pattern for word in self.words.values() for pattern in word.before.values())
 
@@ -212,6 +212,10 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tru
     @cached_property
     def has_article(self) -> bool:
         return any(word.kind == "article" for word in self.words.values())
+
+    def kind_of(self, word: str) -> str:
+        """A word that is not in `words`, such as a bracket, is its own kind."""
+        return self.words[word].kind if word in self.words else word
 
     def is_in_script(self, text: str) -> bool:
         letters = (each for each in text if unicodedata.category(each) in ("Lu", "Ll", "Lo"))

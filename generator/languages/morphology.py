@@ -17,6 +17,10 @@ class Morphology:
         """The word less its inflection, for finding mentions. It need not be a real word."""
         return folded
 
+    def stem_of(self, word: str) -> str:
+        """The stem of a word as it is written."""
+        return self.stem(self.fold(word))
+
     def head(self, noun: str) -> str:
         """The word that carries a noun phrase."""
         return noun.split()[-1]

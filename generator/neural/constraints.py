@@ -91,6 +91,7 @@ class Automaton(NamedTuple):
         following[tuple(torch.tensor(list(moves)).T)] = torch.tensor(list(moves.values()))
         leads_to[tuple(torch.tensor(list(goals)).T)] = 1
         leads_to[END, [edge.target for edge in edges]] = 1
+        # What can come in a state can still come in those that lead to it, so it spreads until nothing changes.
         ahead, known = (following != DEAD).T.float(), torch.zeros_like(leads_to)
         step = torch.zeros(count, count).scatter_(1, following, 1).T
         while not torch.equal(ahead, known):

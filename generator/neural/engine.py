@@ -115,11 +115,9 @@ class Engine:
         """Each brief's finished templates, best first."""
         system, keys = self.network.system, [self._as_seen(brief) for brief in briefs]
         # Many items differ only in names that the network never sees. Those with like facts take as many steps.
-        distinct, found = (
-            dict(sorted(zip(keys, briefs, strict=True), key=lambda pair: (len(pair[0]), pair[0]))),
-            dict[object, list[Candidate]](),
-        )
-        order, size = list(distinct), _BATCH_SIZES[self._device.type]
+        distinct = dict(zip(keys, briefs, strict=True))
+        order, size = sorted(distinct, key=lambda key: (len(key), key)), _BATCH_SIZES[self._device.type]
+        found: dict[object, list[Candidate]] = {}
         for batch in (order[start : start + size] for start in range(0, len(order), size)):
             own = self.search([distinct[key] for key in batch], system.beam, self.rewards, _MARGINS[system.notation])
             found.update(zip(batch, own, strict=True))

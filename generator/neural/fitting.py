@@ -72,7 +72,8 @@ class Fitting:
         # Batch normalisation needs sentences of all kinds in a batch, and at least two.
         is_normalised = network.system.concatenates
         batches = _by_length(self._training, self._size, 20 if is_normalised else 6)
-        batches = [each for each in batches if len(each[0]) > is_normalised]
+        if is_normalised:
+            batches = [(rows, steps, count) for rows, steps, count in batches if len(rows) > 1]
         total = torch.zeros((), device=self._training.tokens.device)
         for done, index in enumerate(torch.randperm(len(batches)).tolist()):
             watcher(Step(Stage.TRAINING, done, len(batches)))

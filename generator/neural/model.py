@@ -12,9 +12,9 @@ from generator.languages import Language, load_language
 from generator.model_folder import LEXICON, ModelFiles
 from generator.neural.engine import Engine
 from generator.neural.search import Candidate
-from generator.summary import Cause, Summary, Wording, outcome_or_cause, summary_of
+from generator.summary import Cause, Summary, Wording, outcome_or_cause
 from generator.templating.naming import Lexicon, Namer
-from generator.templating.realisation import realise
+from generator.templating.realisation import realise, summaries_of
 from generator.templating.selection import select
 from generator.templating.slots import Brief, Need, Role, Use
 from generator.wikidata.facts import Facts
@@ -43,13 +43,9 @@ class Model:
 
     def summarise(self, items: Sequence[Facts]) -> list[Summary]:
         briefs = [self.brief(facts) for facts in items]
-        written = iter(self.write([brief for brief in briefs if isinstance(brief, Brief)]))
-        outcomes = (next(written) if isinstance(brief, Brief) else brief for brief in briefs)
+        written = self.write([brief for brief in briefs if isinstance(brief, Brief)])
         may_invent = not self.engine.network.system.faithful
-        return [
-            summary_of(facts, self.language.code, self.id, outcome, may_invent=may_invent)
-            for facts, outcome in zip(items, outcomes, strict=True)
-        ]
+        return summaries_of(items, briefs, written, self.language, self.id, may_invent=may_invent)
 
     def brief(self, facts: Facts) -> Brief | Cause:
         return outcome_or_cause(partial(select, namer=self._namer), facts)

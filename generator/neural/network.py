@@ -52,7 +52,7 @@ class Network(nn.Module):
         self.triple = nn.Linear(3 * narrow, wide, bias=False)
         self.shortened = nn.Embedding(2, wide)
         self.initial = nn.Linear((inventory.most_slots if system.concatenates else 2) * wide, wide)
-        self.norms = nn.ModuleList(nn.BatchNorm1d(wide) for _ in range(2 * system.concatenates))
+        self.norms = nn.ModuleList(nn.BatchNorm1d(wide) for _ in range(2 if system.concatenates else 0))
 
         self.token = nn.Embedding(vocabulary.size, wide)
         # Its weights are stored under the cell's name.
@@ -103,7 +103,9 @@ class Network(nn.Module):
         pointers, unused = batch.pointers[:, :-1], None
         if self._follows_plan:
             numbers = torch.arange(max(pointers.size(1), memory.slots.size(1)), device=pointers.device)
+            # (B, T, S), 1 until the step that takes a triple up.
             unused = 1.0 - (pointers.unsqueeze(2) == numbers[: memory.slots.size(1)]).cumsum(1)
+            # Each word inherits the pointer of the last step that had one.
             pointers = pointers.gather(1, (numbers[: pointers.size(1)] * (pointers != PADDING)).cummax(1).values)
         hidden = memory.initial.float().unsqueeze(0)
         inputs = self._embed(memory, batch.tokens[:, :-1].clamp(min=0), pointers, unused)
@@ -123,7 +125,8 @@ class Network(nn.Module):
         memory = self.encode(triples, triples.role.new_zeros(len(triples.role)))
         hidden = memory.initial.unsqueeze(1).expand(-1, beam, -1)
         cell = (hidden, torch.zeros_like(hidden)) if self.system.cell == "lstm" else (hidden,)
-        return memory, (*cell, triples.role.new_full((len(hidden), beam, 1), PADDING)) if self._follows_plan else cell
+        reached = (triples.role.new_full((len(hidden), beam, 1), PADDING),) if self._follows_plan else ()
+        return memory, (*cell, *reached)
 
     def advance(
         self, memory: Memory, state: tuple[Tensor, ...], tokens: Tensor, pointers: Tensor, unused: Tensor

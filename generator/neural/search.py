@@ -127,7 +127,8 @@ class Search:
 
     def _run(self, triples: Triples, actions: _Actions, beam: int, margin: float) -> list[_Step]:
         size, _, width, slot_count = actions.spares.shape
-        moves, (states, tokens_known) = self._automaton.following, self._automaton.following.shape
+        moves = self._automaton.following
+        states, tokens_known = moves.shape
         rows = torch.arange(size, device=self._device).unsqueeze(1)
         first_action, first_state = rows * beam * width, (rows * states).unsqueeze(2)
         tokens, slots = (each.expand(-1, beam, -1).contiguous() for each in (actions.token, actions.slot))
@@ -145,6 +146,7 @@ class Search:
             if self._has_shortlist:
                 words = prediction.tokens[..., END + 1 : self._vocabulary.first_placeholder]
                 tokens[..., 1 : 1 + beam + _SPARE_WORDS] = words.topk(beam + _SPARE_WORDS).indices + (END + 1)
+            # moves[state, tokens], by way of the flat table.
             following = moves.take(tokens.add(state.unsqueeze(2), alpha=tokens_known))
             pointing = pad(prediction.pointers, (0, 1)) + unused.log()
             scores = (
@@ -184,10 +186,8 @@ class Search:
             bars = [[*map(each.bars, brief.slots), *[False] * (spare + 1)] for each in brief.slots]
             bars_by_slot.append(bars + [[False] * (most_slots + 1)] * (spare + 1))
         token, slot = padded(tokens, device, fill=UNKNOWN), padded(slots, device)
-        rows, reward = (
-            torch.arange(len(briefs), device=device).unsqueeze(1),
-            torch.tensor(rewards_by_slot, device=device),
-        )
+        rows = torch.arange(len(briefs), device=device).unsqueeze(1)
+        reward = torch.tensor(rewards_by_slot, device=device)
         earned, spares = reward[rows, slot], (~torch.tensor(bars_by_slot, device=device)[rows, slot]).float()
         earned[:, _ENDING] = spares[:, _ENDING, :-1] = 0
 
@@ -204,7 +204,8 @@ def _trace(
     place: int, beam: int, parents: list[list[int]], tokens: list[list[int]], slots: list[list[int]]
 ) -> list[tuple[int, int]]:
     """The tokens, each with its slot, of the hypothesis that ended at this place among all steps' beams."""
-    (length, hypothesis), path = divmod(place, beam), []
+    length, hypothesis = divmod(place, beam)
+    path = []
     for step in reversed(range(length)):
         path.append((tokens[step][hypothesis], slots[step][hypothesis]))
         hypothesis = parents[step][hypothesis] % beam

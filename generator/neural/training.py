@@ -34,10 +34,12 @@ def train(
 ) -> Trained:
     system, dice = recipe.chosen_system, random.Random(recipe.seed)
     watcher(Step(Stage.ALIGNING))
-    lexicon, validation = learn_lexicon(training[:_LEXICON_ARTICLES], language), validation[:MAX_VALIDATION]
+    lexicon = learn_lexicon(training[:_LEXICON_ARTICLES], language)
+    validation = validation[:MAX_VALIDATION]
     namer = Namer(language, lexicon)
     aligned = align_all(counted(training, Stage.ALIGNING, watcher), namer)
-    before, aligned = len(aligned), cap_patterns(aligned, recipe.pattern_cap / 100, random.Random(recipe.seed))
+    before = len(aligned)
+    aligned = cap_patterns(aligned, recipe.pattern_cap / 100, random.Random(recipe.seed))
     if before > len(aligned):
         watcher(f"Left out {before - len(aligned):,} sentences that repeat a pattern too often.")
     edited = align_all(edits, namer)

@@ -76,7 +76,8 @@ class Vocabulary:
     def traits(self, slot: Slot) -> list[int]:
         """Always as many, so that they make a table."""
         most = self.inventory.most_traits
-        return [*(self._traits.get(each, UNKNOWN) for each in slot.traits), *[UNKNOWN] * most][:most] if most else []
+        numbers = [self._traits.get(each, UNKNOWN) for each in slot.traits[:most]]
+        return numbers + [UNKNOWN] * (most - len(numbers))
 
     def symbol(self, slot: Slot) -> int:
         return next((self._symbols[each] for each in slot.symbols if each in self._symbols), UNKNOWN)

@@ -38,7 +38,7 @@ def _demonyms(examples: Examples, namer: Namer) -> dict[str, str]:
         for country in _values(facts, wd.CITIZENSHIP, wd.COUNTRY, wd.COUNTRY_OF_ORIGIN):
             name = namer.label(country)
             if name and " " not in name and nation_of(country.id) not in namer.language.demonyms:
-                stem = morphology.stem(morphology.fold(name))
+                stem = morphology.stem_of(name)
                 seen[country.id].update(
                     word
                     for word in dict.fromkeys(tokenize(sentence))
@@ -79,8 +79,9 @@ def _titles(examples: Examples, namer: Namer) -> dict[str, str]:
     for facts, sentence in examples:
         stems, units = aligner.stems(sentence), _values(facts, wd.LOCATED_IN)
         above = (facts.related[up] for each in units for up in each.linked(wd.LOCATED_IN) if up in facts.related)
+        # Each with the place where a name would begin, past any genitive.
         titles = [
-            (nouns[stem], at + 1 + (stems[at + 1 : at + 2] == (language.genitive,)))
+            (nouns[stem], at + 2 if stems[at + 1 : at + 2] == (language.genitive,) else at + 1)
             for at, stem in enumerate(stems)
             if stem in nouns and (stems[at - 1] in openers or stem not in language.unit_nouns)
         ]
@@ -91,10 +92,12 @@ def _titles(examples: Examples, namer: Namer) -> dict[str, str]:
 
 
 def _agreed(seen: Mapping[str, Counter[str]], least: int) -> dict[str, str]:
-    best = {key: (*words.most_common(1)[0], words.total()) for key, words in seen.items() if words}
-    return {
-        key: word for key, (word, count, total) in best.items() if word and count >= max(least, _CLEAR_MAJORITY * total)
-    }
+    agreed = {}
+    for key, words in seen.items():
+        for word, count in words.most_common(1):
+            if word and count >= max(least, _CLEAR_MAJORITY * words.total()):
+                agreed[key] = word
+    return agreed
 
 
 def _choices(examples: Examples, namer: Namer) -> Iterator[tuple[Features, bool]]:

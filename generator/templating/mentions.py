@@ -1,4 +1,4 @@
-"""Finding an item's facts in a real sentence, in whatever form they stand (design: align)."""
+"""Finding an item's facts in a real sentence, in whatever form they stand."""
 
 import re
 from collections import defaultdict
@@ -37,7 +37,7 @@ class Alignment:
 class Aligner:
     def __init__(self, language: Language) -> None:
         self._language = language
-        self._fold = language.morphology.fold
+        self._fold, self._stem = language.morphology.fold, language.morphology.stem_of
         self._words = {
             self._fold(spelling): name
             for name, word in language.words.items()
@@ -65,9 +65,6 @@ class Aligner:
         name = self._subject(words, [each for each in found if each.use.slot == 0], brief.slots[0])
         others = {each for each in found if each.use.slot and each.start >= name[0].end}
         return Alignment(tokens, words, name + sorted(others, key=lambda m: (m.start, -m.end, m.use, m.exact)))
-
-    def _stem(self, token: str) -> str:
-        return self._language.morphology.stem(self._fold(token))
 
     def _spellings(self, brief: Brief) -> dict[str, list[tuple[tuple[str, ...], int]]]:
         """Each way of naming a slot, by its first stem."""
@@ -161,8 +158,8 @@ class Aligner:
 
     def _subject(self, words: list[str | None], found: list[Mention], name: Slot) -> list[Mention]:
         """Whatever opens the sentence is its subject, however unlike the label it is spelled."""
-        kinds = [self._language.words[word].kind if word in self._language.words else word for word in words]
-        start = int(kinds[:1] == ["article"])
+        kinds = [self._language.kind_of(word or "") for word in words]
+        start = 1 if kinds[:1] == ["article"] else 0
         ends = [each.end for each in found if each.start <= start]
         stops = (at for at, kind in enumerate(kinds) if at > start and kind in ("(", "mark", "copula"))
         end = max(ends) if ends else min(next(stops, start + 1), start + 4)

@@ -50,7 +50,7 @@ class Namer:
             return label or self._fit(self.language.locale.territories.get(code, ""))
         is_person = wd.HUMAN in entity.linked(wd.INSTANCE_OF)
         for code in self.language.chain:
-            if name := self._fit(term.value) if (term := entity.label([code])) else None:
+            if (term := entity.label([code])) and (name := self._fit(term.value)):
                 is_english = has_common_word(name, is_person=is_person)
                 if is_title or (not is_english and (code != "en" or is_capitalised(name))):
                     return name

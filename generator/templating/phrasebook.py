@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby, product
 from typing import NamedTuple
 
-from generator.templating.grammar import OPENING, Grammar, Owed, Stage, State, Words
+from generator.templating.grammar import OPENING, Grammar
 from generator.templating.mentions import Alignment, Mention
 from generator.templating.slots import MAKERS, PREDICATES, Brief, Form, Placeholder, Role
+from generator.templating.states import Owed, Stage, State
+from generator.templating.transitions import Words
 
 # One sentence may be a slip of the pen or of the aligner.
 MIN_EVIDENCE = 2
@@ -49,7 +51,8 @@ class Phrasebook:
         for state in states:
             for link, _ in (each for placeholder in placeholders for each in self.links(state, placeholder)):
                 links[link] = None
-                states += [] if link.after in states else [link.after]
+                if link.after not in states:
+                    states.append(link.after)
         return list(links)
 
     def _phrase(self, link: Link) -> Phrase:
@@ -79,10 +82,12 @@ def attested_links(grammar: Grammar, alignment: Alignment, brief: Brief) -> Iter
             links = [Link(state, words, placeholder, after) for state, placeholder, after in steps if after]
         yield from links
         has_predicate |= any(each.role in PREDICATES for each in placeholders)
-        in_sequel |= (opens := any(each.role is Role.PRONOUN for each in placeholders))
+        opens_sequel = any(each.role is Role.PRONOUN for each in placeholders)
+        in_sequel |= opens_sequel
         stage = Stage.SEQUEL if in_sequel else _stage(grammar, alignment.words[:start], has_predicate=has_predicate)
-        owed = Owed.VERB if opens else Owed.NOTHING
-        restarted = {State(stage, each, owed, flag) for each in placeholders for flag in {False, not opens}}
+        # Where no link leads to the mention, reading starts afresh from it, inside a clause or not.
+        owed, in_clause = (Owed.VERB, [False]) if opens_sequel else (Owed.NOTHING, [False, True])
+        restarted = {State(stage, each, owed, flag) for each in placeholders for flag in in_clause}
         states, done = {link.after for link in links} or restarted, end
 
 
@@ -98,7 +103,8 @@ def _clean(grammar: Grammar, between: Sequence[str | None]) -> Words | None:
     kept: list[str | None] = []
     for word in between:
         if word == ")" and "(" in kept:
-            del kept[len(kept) - 1 - kept[::-1].index("(") :]
+            last_opened = max(at for at, each in enumerate(kept) if each == "(")
+            del kept[last_opened:]
         else:
             kept.append(word)
     cut = max((at + 1 for at, word in enumerate(kept) if word is None), default=0)

@@ -11,10 +11,12 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from generator.templating.grammar import OPENING, Grammar, State, Words
+from generator.templating.grammar import OPENING, Grammar
 from generator.templating.mentions import Alignment, Mention
 from generator.templating.phrasebook import Link, Phrasebook, disjoint
 from generator.templating.slots import PREDICATES, Brief, Gap, Placeholder, Template, Use
+from generator.templating.states import State
+from generator.templating.transitions import Words
 
 _EXACT_MENTION, _LOOSE_MENTION, _KEPT_WORD, _ADDED_WORD, _FREQUENCY = 3.0, 2.0, 0.3, -0.5, 0.05
 _BEAM = 24
@@ -65,7 +67,9 @@ class Pruner:
         best = next((path for path in paths if path.state.can_end), None)
         if not best:
             return None
-        template: Template = sum(((*link.words, use) for link, use in best.steps), ())
+        template: list[str | Use] = []
+        for link, use in best.steps:
+            template += [*link.words, use]
         lost = {each.use.slot for each in alignment.mentions} - {use.slot for _, use in best.steps} - hidden
         goes_on = any(token.isalnum() for token in alignment.tokens[best.end :])
         return Pruned((*template, FULL_STOP), tuple(link for link, _ in best.steps), bool(lost) or goes_on)
@@ -77,7 +81,7 @@ class Pruner:
         if "copula" not in kinds or not predicates:
             return []
         index, slot = predicates[0]
-        first = kinds.index("copula") + 1 + ("indefinite" in kinds)
+        first = kinds.index("copula") + (2 if "indefinite" in kinds else 1)
         places = [at for at in range(first, min(first + 3, len(kinds))) if not kinds[at]]
         return [Mention(at, at + 1, Use(index, next(iter(slot.forms))), exact=False) for at in places]
 

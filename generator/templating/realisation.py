@@ -1,10 +1,12 @@
 """A template and its brief become text, with a span over every stretch that a fact gave."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from generator.languages import Language
-from generator.summary import Span, Wording
+from generator.summary import Cause, Span, Summary, Wording, summary_of
 from generator.templating.slots import Brief, Gap, Role, Template, Use
+from generator.wikidata.facts import Facts
 
 # Before a mark that takes no space on either side.
 GLUE = "‿"
@@ -38,6 +40,24 @@ def realise(template: Template, brief: Brief, language: Language) -> Wording:
         word = language.words.get(written) if is_word else None
         prefix = written if word and word.attached else ""
     return Wording(text, tuple(spans))
+
+
+def summaries_of(
+    items: Sequence[Facts],
+    briefs: Sequence[Brief | Cause],
+    written: Iterable[Sequence[Wording]],
+    language: Language,
+    model: str,
+    *,
+    may_invent: bool,
+) -> list[Summary]:
+    """Each item has a brief, or the cause for which it was declined. `written` holds the briefs' wordings, in order."""
+    wordings = iter(written)
+    outcomes = (next(wordings) if isinstance(brief, Brief) else brief for brief in briefs)
+    return [
+        summary_of(facts, language.code, model, outcome, may_invent=may_invent)
+        for facts, outcome in zip(items, outcomes, strict=True)
+    ]
 
 
 def _all_written(template: Template, brief: Brief, language: Language) -> list[str]:

@@ -29,13 +29,14 @@ class Found(NamedTuple):
 
 
 def split_words(text: str) -> list[str]:
-    return [GLUE * bool(each["inner"]) + each[0] for each in _TOKEN.finditer(without_marks(text).replace(GLUE, ""))]
+    tokens = _TOKEN.finditer(without_marks(text).replace(GLUE, ""))
+    return [GLUE + each[0] if each["inner"] else each[0] for each in tokens]
 
 
 class Annotator:
     def __init__(self, language: Language) -> None:
         self._language, self._namer = language, Namer(language, Lexicon())
-        self._stem = lru_cache(200_000)(lambda word: language.morphology.stem(language.morphology.fold(word)))
+        self._stem = lru_cache(200_000)(language.morphology.stem_of)
         self._function_words = {self._stems(word) for word in language.words}
         self._names: dict[str, set[Stems]] = {}
         self._known: dict[Stems, tuple[str, str]] = {}
@@ -46,7 +47,9 @@ class Annotator:
             label = self._namer.label(entity) or ""
             # A rare one's name may well be an everyday word, unless it has a capital or several words.
             is_distinct = label[:1].isupper() or " " in label
-            for name in self._spellings(entity) if is_frequent else [self._stems(label)] * is_distinct:
+            if not (is_frequent or is_distinct):
+                continue
+            for name in self._spellings(entity) if is_frequent else [self._stems(label)]:
                 if name not in self._function_words:
                     self._known.setdefault(name, (entity.id, type_of(entity)))
 

@@ -13,7 +13,7 @@ from generator.templating.realisation import GLUE
 from generator.templating.slots import SURFACE_FORMS, Brief, Form, Use
 from generator.thesis.annotation import ITEM, Annotator, Found, split_words
 from generator.thesis.notation import RARE, SPACE, Glossary, Notation, placeholder
-from generator.thesis.triples import NUMBER, RESOURCE, YEAR, Dictionary, Triple, commonest, triples_of
+from generator.thesis.triples import NUMBER, RESOURCE, YEAR, Dictionary, Triple, triples_of
 from generator.wikidata.entities import Entity
 
 # The thesis keeps its 15,000 to 33,000 commonest tokens. A count does the same for a corpus of any size.
@@ -28,7 +28,7 @@ class Scribe:
     def __init__(self, training: Sequence[Article], system: System, language: Language, watcher: Watcher) -> None:
         self._system, self._annotator = system, Annotator(language)
         self._annotator.know(_values(training))
-        self._counts, forms = Counter[str](), defaultdict[str, Counter[str]](Counter)
+        counts, forms = Counter[str](), defaultdict[str, Counter[str]](Counter)
         mentions = []
         for article in counted(training, Stage.ALIGNING, watcher):
             parts = list(self._annotated(article))
@@ -36,12 +36,18 @@ class Scribe:
             for part in parts:
                 if isinstance(part, Found):
                     forms[part.key][_surface(part)] += 1
-                self._counts.update([*part.words, *self._entity_tokens(part)] if isinstance(part, Found) else [part])
-        self._frequent = {token for token, count in self._counts.most_common(_MOST_TOKENS) if count >= _FREQUENT}
+                    counts.update([*part.words, *self._entity_tokens(part)])
+                else:
+                    counts[part] += 1
+        self._frequent = {token for token, count in counts.most_common(_MOST_TOKENS) if count >= _FREQUENT}
         items = zip(training, mentions, strict=True)
         dictionary = Dictionary.learn((_with_years(article, said) for article, said in items), system)
-        known = {key: commonest(own, len(SURFACE_FORMS)) for key, own in forms.items() if own.total() >= _FREQUENT}
-        self.notation = Notation(system, language, Glossary(dictionary, dict(sorted(known.items()))))
+        known = {
+            key: [form for form, _ in own.most_common(len(SURFACE_FORMS))]
+            for key, own in sorted(forms.items())
+            if own.total() >= _FREQUENT
+        }
+        self.notation = Notation(system, language, Glossary(dictionary, known))
         self._placeholders: set[str] | None = None
 
     def training_examples(self, articles: Iterable[Article]) -> list[Example]:

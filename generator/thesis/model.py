@@ -15,7 +15,8 @@ from generator.neural.engine import Engine
 from generator.neural.vocabulary import Vocabulary
 from generator.orders import Recipe
 from generator.progress import Stage, Watcher, counted, unwatched
-from generator.summary import Summary, outcome_or_cause, summary_of
+from generator.summary import Summary, outcome_or_cause
+from generator.templating.realisation import summaries_of
 from generator.templating.slots import Brief, Template
 from generator.thesis.examples import Scribe
 from generator.thesis.notation import Glossary, Notation
@@ -43,11 +44,7 @@ class ThesisModel:
             [self.notation.realise(template, brief, item)] if template else []
             for (item, brief), template in zip(usable, self._templates(usable), strict=True)
         )
-        outcomes = (next(written) if isinstance(brief, Brief) else brief for brief in briefs)
-        return [
-            summary_of(facts, self.notation.language.code, self.id, outcome, may_invent=True)
-            for facts, outcome in zip(items, outcomes, strict=True)
-        ]
+        return summaries_of(items, briefs, written, self.notation.language, self.id, may_invent=True)
 
     def _templates(self, briefs: Sequence[tuple[str, Brief]]) -> list[Template]:
         if isinstance(self.engine, Memory):

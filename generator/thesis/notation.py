@@ -63,8 +63,10 @@ class Notation:
         parts: list[str | Use | Gap] = []
         for part in (each for token in template for each in self._read(token, brief, unused)):
             if isinstance(part, Slot):
+                parts.append(Use(len(slots), Form.PLAIN))
                 slots.append(part)
-            parts.append(Use(len(slots) - 1, Form.PLAIN) if isinstance(part, Slot) else part)
+            else:
+                parts.append(part)
         return realise(tuple(parts), Brief(tuple(slots)), self.language)
 
     def _read(self, token: str | Use | Gap, brief: Brief, unused: list[Slot]) -> Iterator[str | Gap | Slot]:

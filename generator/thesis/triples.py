@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, pstdev
 from typing import NamedTuple, Self
 
@@ -38,7 +38,8 @@ def triples_of(facts: Facts) -> Iterator[Triple]:
                 case Reference():
                     yield Triple(name, key, name, key, facts.target(statement))
                 case Time() if value.precision >= Precision.YEAR:
-                    yield from [Triple(f"{name}Month", str(value.month), name, key)] * bool(value.month)
+                    if value.month:
+                        yield Triple(f"{name}Month", str(value.month), name, key)
                     yield Triple(f"{name}Year", YEAR, name, key, year=value.year)
                 case Quantity():
                     yield Triple(name, NUMBER, name, key)
@@ -70,7 +71,8 @@ class Dictionary(msgspec.Struct, frozen=True):
         # 5.2.2 and equation 5.10; for the pointer-generator, 7.3.1 and equation 7.13.
         least, reach = (30, 2.0) if system.points else (20, 1.5)
         for key, kind in types.items():
-            objects[kind] += objects[key] * (objects[key] < least)
+            if objects[key] < least:
+                objects[kind] += objects[key]
         deviation = pstdev(sizes)
         return cls(
             {name: round(mentioned[name] / count, 4) for name, count in sorted(predicates.items()) if count >= least},
@@ -99,7 +101,3 @@ class Dictionary(msgspec.Struct, frozen=True):
 
     def _priority(self, triple: Triple) -> tuple[float, str]:
         return -self.predicates[triple.predicate], triple.predicate
-
-
-def commonest(forms: Mapping[str, int], count: int) -> list[str]:
-    return [form for form, _ in Counter(forms).most_common(count)]

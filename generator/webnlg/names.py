@@ -30,7 +30,7 @@ class Names(NamedTuple):
 
 
 def split_words(text: str) -> Words:
-    return tuple(GLUE * bool(each["inner"]) + each[0] for each in _TOKEN.finditer(text))
+    return tuple(GLUE + each[0] if each["inner"] else each[0] for each in _TOKEN.finditer(text))
 
 
 def property_words(name: str) -> list[str]:
@@ -42,7 +42,8 @@ def property_words(name: str) -> list[str]:
 def names_of(node: str) -> Names:
     text = " ".join(re.sub(r'^"+|"+(@\w+)?$', "", node).replace("_", " ").split())
     if date := _DATE.fullmatch(text):
-        return Names(*[f"{calendar.month_name[int(date[2])]} {_ordinal(int(date[3]))}, {date[1]}"] * 2)
+        written = f"{calendar.month_name[int(date[2])]} {_ordinal(int(date[3]))}, {date[1]}"
+        return Names(written, written)
     if measure := _MEASURE.fullmatch(text.replace('"', "")):
         return Names(" ".join([measure[1], *property_words(measure[2])]), measure[1])
     whole = text if node.startswith('"') else _BRACKETS.sub("", text) or text
@@ -66,19 +67,11 @@ class Match(NamedTuple):
 
 def matches(node: str, words: Words, aliases: Sequence[str] = ()) -> Iterator[Match]:
     """Every stretch that spells the node nearly enough. Writers drop accents and brackets, and mistype."""
-    names, folded = names_of(node), list(map(_fold, words))
+    folded = list(map(_fold, words))
     if date := _DATE.fullmatch(node.strip('"')):
         yield from _dates(folded, *map(int, date.groups()))
         return
-    # "Felipe VI" for "Felipe VI of Spain"
-    head = re.fullmatch(r"(\S+ \S+) (?:of|in) .*", names.whole)
-    spellings = dict.fromkeys(
-        [*(head.groups() if head else ()), node.strip('"').replace("_", " "), *aliases], False
-    ) | {
-        names.short: True,
-        names.whole: False,
-    }
-    for spelling, is_short in spellings.items():
+    for spelling, is_short in _spellings(node, aliases).items():
         own = [each for each in map(_fold, split_words(spelling)) if each]
         matcher = SequenceMatcher(None, "", wanted := "".join(own), autojunk=False)
         for start in (at for at, word in enumerate(folded) if word[:1] == wanted[:1] != ""):
@@ -90,7 +83,16 @@ def matches(node: str, words: Words, aliases: Sequence[str] = ()) -> Iterator[Ma
                     # A name's own closing bracket or full stop goes with it.
                     closes = words[end : end + 1] == (")",) and "(" in words[start:end]
                     closes |= spelling.endswith(".") and words[end : end + 1] == (".",) and end + 1 < len(words)
-                    yield Match(likeness**4 * len(wanted), start, end + closes, is_short)
+                    yield Match(likeness**4 * len(wanted), start, end + 1 if closes else end, is_short)
+
+
+def _spellings(node: str, aliases: Sequence[str]) -> dict[str, bool]:
+    """Each with whether it is the short name."""
+    names = names_of(node)
+    # "Felipe VI" for "Felipe VI of Spain"
+    head = re.fullmatch(r"(\S+ \S+) (?:of|in) .*", names.whole)
+    others = [*(head.groups() if head else ()), node.strip('"').replace("_", " "), *aliases]
+    return dict.fromkeys(others, False) | {names.short: True, names.whole: False}
 
 
 def _dates(folded: list[str], year: int, month: int, day: int) -> Iterator[Match]:
@@ -114,4 +116,5 @@ def _fold(word: str) -> str:
 
 
 def _ordinal(day: int) -> str:
-    return f"{day}{'th' if 10 < day < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}"
+    ending = "th" if 10 < day < 14 else {1: "st", 2: "nd", 3: "rd"}.get(day % 10, "th")
+    return f"{day}{ending}"

@@ -41,17 +41,22 @@ class Spellings(msgspec.Struct, frozen=True):
 
     @classmethod
     def learn(cls, texts: Iterable[tuple[Words, Sequence[Mention]]]) -> Self:
-        seen: list[dict[str, Counter[str]]] = [defaultdict(Counter), defaultdict(Counter)]
+        whole, short = defaultdict[str, Counter[str]](Counter), defaultdict[str, Counter[str]](Counter)
         for words, mentions in texts:
             for each in mentions:
-                seen[each.is_short][each.node][joined(words[each.start : each.end])] += 1
-        whole, short = ({node: own.most_common(1)[0][0] for node, own in sorted(each.items())} for each in seen)
-        return cls(whole, short)
+                seen = short if each.is_short else whole
+                seen[each.node][joined(words[each.start : each.end])] += 1
+        return cls(_commonest(whole), _commonest(short))
 
     def of(self, node: str, *, is_short: bool) -> str:
         names = names_of(node)
-        is_short &= names.short != names.whole
-        return (self.short if is_short else self.whole).get(node) or names[is_short]
+        if is_short and names.short != names.whole:
+            return self.short.get(node) or names.short
+        return self.whole.get(node) or names.whole
+
+
+def _commonest(seen: Mapping[str, Counter[str]]) -> dict[str, str]:
+    return {node: spellings.most_common(1)[0][0] for node, spellings in sorted(seen.items())}
 
 
 def find_mentions(words: Words, triples: Sequence[Triple]) -> list[Mention]:
@@ -72,9 +77,10 @@ def _with_parts_freed(mentions: list[Mention], found: list[tuple[Match, str]], n
     for node in [each for each in nodes if all(mention.node != each for mention in mentions)]:
         for match, _ in (pair for pair in found if pair[1] == node):
             outer = next((m for m in mentions if m.start + 1 < match.start and match.end == m.end), None)
-            if outer and names_of(outer.node).whole.count(", "):
-                parts = [outer._replace(end=match.start - 1, is_short=True), Mention(*match[1:3], node, match.is_short)]
-                mentions = sorted([*(each for each in mentions if each != outer), *parts])
+            if outer and ", " in names_of(outer.node).whole:
+                head = outer._replace(end=match.start - 1, is_short=True)
+                part = Mention(match.start, match.end, node, match.is_short)
+                mentions = sorted([*(each for each in mentions if each != outer), head, part])
                 break
     return mentions
 
@@ -117,10 +123,10 @@ class Graph:
             for each in (each for each in mentions if start <= each.start < end):
                 if not (names := OBJECT_TOKENS if each == own else tokens.get(each.node)):
                     return None
-                stretch[each.start - start : each.end - start] = [
-                    names[each.is_short],
-                    *[None] * (each.end - each.start - 1),
-                ]
+                whole, short = names
+                # Blanks keep the later mentions in their places.
+                blanks = [None] * (each.end - each.start - 1)
+                stretch[each.start - start : each.end - start] = [short if each.is_short else whole, *blanks]
             parts += [Use(objects[own], Form.PLAIN), *_with_property(list(filter(None, stretch)), triple.property)]
         return tuple(parts) if len(parts) <= _LONGEST else None
 
@@ -141,7 +147,7 @@ class Graph:
 
     def _slot(self, triple: Triple, subjects: list[str]) -> Slot:
         words, names = property_words(triple.property), (names_of(triple.subject), names_of(triple.object))
-        twins = sum(each[:2] == triple[:2] for each in self.triples)
+        twins = sum((each.subject, each.property) == (triple.subject, triple.property) for each in self.triples)
         traits = [
             f"subject {min(subjects.index(triple.subject), _MOST_NODES)}",
             f"object {min(subjects.index(triple.object), _MOST_NODES) if triple.object in subjects else 'leaf'}",
@@ -171,8 +177,10 @@ def unnamed(example: Example) -> Example | None:
     """The example as if the properties that it spells out were new. From these the network learns to spell out."""
     spelled, current = set(), 0
     for part in example.template:
-        current = part.slot if isinstance(part, Use) else current
-        spelled |= {current} if part == _PROPERTY else set()
+        if isinstance(part, Use):
+            current = part.slot
+        elif part == _PROPERTY:
+            spelled.add(current)
     slots = (stranger(slot) if at in spelled else slot for at, slot in enumerate(example.brief.slots))
     return example._replace(brief=Brief(tuple(slots))) if spelled else None
 
@@ -193,7 +201,9 @@ def joined(words: Iterable[str]) -> str:
     for word in words:
         if word == "." and text.endswith("."):
             continue
-        text += " " * (not (is_glued or word.startswith(GLUE) or word in ".,:;!?)")) + word.removeprefix(GLUE)
+        if not (is_glued or word.startswith(GLUE) or word in ".,:;!?)"):
+            text += " "
+        text += word.removeprefix(GLUE)
         is_glued = word.startswith(GLUE) or word == "("
     return text
 

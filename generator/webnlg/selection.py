@@ -43,7 +43,7 @@ class Bigrams:
     def weight(self, one: Triple, other: Triple) -> float:
         """The probability of the pair's bigram, or 0 if the two do not touch."""
         first, second = sorted((one.property, other.property))
-        sibling = self._siblings[first, second] * (one.subject == other.subject)
+        sibling = self._siblings[first, second] if one.subject == other.subject else 0
         chain = sum(
             self._chains[a.property, b.property] for a, b in ((one, other), (other, one)) if a.object == b.subject
         )
@@ -89,6 +89,7 @@ class _Program:
         self._rows: list[tuple[float, Mapping[int, float]]] = []
         self._integrality = np.arange(self.width) < len(graph)
         self._bounds = Bounds(0, np.where(np.arange(self.width) < len(graph) + len(pairs), 1, size))
+        # Exactly `size` triples: at most that many, and at least.
         for sign in (1, -1):
             self.at_most(sign * size, dict.fromkeys(range(len(graph)), sign))
         into = {node: [at for at, each in enumerate(graph) if each.object == node] for node in nodes}

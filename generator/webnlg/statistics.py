@@ -54,6 +54,7 @@ def overlap(inputs: Sequence[Sequence[Triple]]) -> float:
     holders: dict[int, Counter[str]] = defaultdict(Counter)
     for own in inputs:
         holders[len(own)].update({each.property for each in own})
+    # Among inputs of one size, each is one of the holders and makes no pair with itself.
     total = sum(
         sum(count * (holders[other][name] - (one == other)) for name, count in holders[one].items()) / (one + other)
         for one, other in product(holders, repeat=2)

@@ -21,7 +21,7 @@ def present_country(subject: Subject, *, past: bool) -> Candidate | None:
         return None
     statements = holding(subject.facts.statements(wd.COUNTRY), past=past)
     countries = subject.candidates(statements)
-    if len(countries) < len({subject.facts.key(each.value) for each in statements}):
+    if len(countries) < len(subject.distinct_values(statements)):
         return None
     present = [each for each in countries if present_state(each.entity.id)]
     existing = [each for each in countries if past or not is_bygone(each.entity)]
@@ -88,7 +88,7 @@ def _parent(subject: Subject, place: Entity, *, past: bool) -> Candidate | None:
     """The one unit right above a place. Of a district and its own region that is the district."""
     statements = holding(place.statements(wd.LOCATED_IN), past=past)
     units = subject.candidates(statements)
-    if len(units) < len({subject.facts.key(each.value) for each in statements}):
+    if len(units) < len(subject.distinct_values(statements)):
         return None
     units = [each for each in units if past or not is_bygone(each.entity)]
     units = [each for each in units if not is_country(each.entity)] or units
@@ -102,9 +102,10 @@ def _titled(subject: Subject, unit: Entity, name: str) -> tuple[str | None, str]
     language = subject.language
     first, *rest = name.split()
     morphology = language.morphology
-    stems = {morphology.stem(morphology.fold(noun)) for noun in language.unit_nouns}
-    if rest and morphology.stem(morphology.fold(first)) in stems:
-        return " ".join([first.lower(), *rest]), " ".join(rest[rest[0] in language.words :])
+    stems = set(map(morphology.stem_of, language.unit_nouns))
+    if rest and morphology.stem_of(first) in stems:
+        bare = rest[1:] if rest[0] in language.words else rest
+        return " ".join([first.lower(), *rest]), " ".join(bare)
     if any(word.lower() in language.unit_nouns for word in rest):
         return name, " ".join(word for word in name.split() if word.lower() not in language.unit_nouns)
     classes = subject.candidates(holding(unit.statements(wd.INSTANCE_OF)))

@@ -94,7 +94,7 @@ def _votes(value: Entity, descriptions: Mapping[str, str]) -> float:
             votes += weight * 0.6
         elif code == "en" and len(head := value.labels[code].value.rpartition(" ")[2]) > _STEM:
             # "Political activist" for a politician, "philosophical writer" for a philosopher
-            votes += 0.6 * (f" {head[:_STEM]}" in description)
+            votes += 0.6 if f" {head[:_STEM]}" in description else 0
     return votes
 
 

@@ -61,15 +61,19 @@ class Subject:
         distinct = {entity.id: Candidate(statement, entity) for statement, entity in found if entity}
         return [candidate for value, candidate in distinct.items() if value != self.item.id]
 
+    def distinct_values(self, statements: Iterable[Statement]) -> set[str]:
+        """The key of each value, whether or not it is at hand."""
+        return {self.facts.key(each.value) for each in statements}
+
     def sole(self, property_id: str, *, past: bool = False) -> Candidate | None:
         """The property's value, if it has just one."""
         statements = holding(self.facts.statements(property_id), past=past)
-        is_sole = len({self.facts.key(each.value) for each in statements}) == 1
+        is_sole = len(self.distinct_values(statements)) == 1
         return next(iter(self.candidates(statements)), None) if is_sole else None
 
     def is_feminine(self) -> bool | None:
         """None if the item's gender is unknown, or neither of the two that grammar has."""
-        genders = {self.facts.key(each.value) for each in holding(self.facts.statements(wd.SEX_OR_GENDER))}
+        genders = self.distinct_values(holding(self.facts.statements(wd.SEX_OR_GENDER)))
         return genders <= wd.FEMALE if genders and (genders <= wd.FEMALE or genders <= wd.MALE) else None
 
     def allowed(self, slots: Iterable[Slot]) -> list[Slot]:
@@ -119,7 +123,7 @@ class Subject:
         adjective = self.language.morphology.feminine_adjective(base) if base and feminine else base
         forms = {
             Form.PLAIN: self.language.morphology.in_phrase(name) if name else None,
-            Form.DEMONYM: (takes_adjective and adjective) or None,
+            Form.DEMONYM: adjective if takes_adjective else None,
         }
         return self.entity_slot(role, country, forms, Need.ESSENTIAL, aliases=[base] if base else [])
 
@@ -153,31 +157,22 @@ class Subject:
         ]
         if country and (term := self.item.label([sole_language(country.entity.id) or ""])):
             originals.append((None, Text(term.value.split(", ")[0], term.language)))
-        for property_id, original in originals[:1]:
-            language_name = self.language.locale.languages.get(original.language or "", "")
-            introduction = self.language.morphology.in_language(language_name)
-            text = tidy(original.text)
-            if (
-                introduction
-                and text
-                and original.language != self.language.code
-                and _letters(name) not in _letters(text)
-            ):
-                written = self.language.patterns.original_name.format(language=introduction, name=text)
-                key = original.text if property_id else None
-                aliases = (f"{introduction} {text}", f"{introduction}: {text}", text)
-                symbols = (f"language {original.language}",)
-                return [
-                    Slot(
-                        Role.ORIGINAL,
-                        {Form.PLAIN: written},
-                        property=property_id,
-                        key=key,
-                        symbols=symbols,
-                        aliases=aliases,
-                    )
-                ]
-        return []
+        if not originals:
+            return []
+        property_id, original = originals[0]
+        language_name = self.language.locale.languages.get(original.language or "", "")
+        introduction, text = self.language.morphology.in_language(language_name), tidy(original.text)
+        if not introduction or not text or original.language == self.language.code or _letters(name) in _letters(text):
+            return []
+        slot = Slot(
+            Role.ORIGINAL,
+            {Form.PLAIN: self.language.patterns.original_name.format(language=introduction, name=text)},
+            property=property_id,
+            key=original.text if property_id else None,
+            symbols=(f"language {original.language}",),
+            aliases=(f"{introduction} {text}", f"{introduction}: {text}", text),
+        )
+        return [slot]
 
 
 def _letters(name: str) -> str:

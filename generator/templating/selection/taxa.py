@@ -12,6 +12,7 @@ from generator.wikidata.entities import Entity
 from generator.wikidata.values import Text
 
 _MAX_PARENTS = 3
+_SPECIES, _GENUS = wd.MAIN_RANKS[:2]
 
 
 def brief_taxon(subject: Subject) -> Brief:
@@ -36,11 +37,11 @@ def brief_taxon(subject: Subject) -> Brief:
     if group := next((each for each in ancestors if each.entity.id in language.taxon_groups), None):
         word = language.taxon_groups[group.entity.id]
         plural = morphology.plural(word) or word
-        forms = {Form.PLAIN: word if rank.entity.id == wd.MAIN_RANKS[0] else plural}
+        forms = {Form.PLAIN: word if rank.entity.id == _SPECIES else plural}
         slots += subject.entity_slot(Role.GROUP, group, forms, Need.WANTED, via=ancestors[0].entity.id)
         ancestors = ancestors[: ancestors.index(group)]
     parents = _parents(subject, ancestors, name.forms[Form.PLAIN])
-    if not parents and scientific and rank.entity.id == wd.MAIN_RANKS[0]:
+    if not parents and scientific and rank.entity.id == _SPECIES:
         parents = _genus_in_name(subject, scientific)
     feminine = morphology.is_feminine(noun)
     clash = morphology.is_feminine(name.forms[Form.PLAIN]) != feminine
@@ -54,7 +55,7 @@ def _scientific_name(taxon: Entity) -> str | None:
 
 def _genus_in_name(subject: Subject, binomial: str) -> list[Slot]:
     """A species' scientific name begins with its genus."""
-    genus, kind = re.fullmatch(r"([A-Z][a-z]+) [a-z-]+", binomial), subject.language.nouns.get(wd.MAIN_RANKS[1])
+    genus, kind = re.fullmatch(r"([A-Z][a-z]+) [a-z-]+", binomial), subject.language.nouns.get(_GENUS)
     if not genus or not kind:
         return []
     forms = {Form.TITLED: subject.language.patterns.unit.format(kind=kind, name=genus[1])}

@@ -43,7 +43,7 @@ def brief_thing(subject: Subject, topic: Topic) -> Brief:
     if is_place and not past:
         details += population_slot(subject) + _capital(subject, name)
     # "The Gulf War is a war" and "1985 is a year" say nothing that the name does not.
-    stems = [morphology.stem(morphology.fold(word)) for word in (noun, *name.split())]
+    stems = [morphology.stem_of(word) for word in (noun, *name.split())]
     if (stems[0] in stems[1:] or name.isdecimal()) and all(slot.need is Need.OPTIONAL for slot in details):
         raise DeclinedError(Cause.TOO_THIN)
 
@@ -101,19 +101,19 @@ def _country(
     subject: Subject, topic: Topic, country: Candidate | None, kind: Candidate, noun: str, *, is_place: bool
 ) -> list[Slot]:
     item, morphology = subject.item, subject.language.morphology
-    role, nation = Role.COUNTRY if is_place else Role.JURISDICTION, country and nation_of(country.entity.id)
+    role = Role.COUNTRY if is_place else Role.JURISDICTION
+    nation = nation_of(country.entity.id) if country else None
     origins = subject.candidates(holding(subject.facts.statements(wd.COUNTRY_OF_ORIGIN), past=True))
     if origins and topic is Topic.WORK:
-        role, (country, nation) = Role.ORIGIN, main_country(item, origins) or (None, None)
+        role = Role.ORIGIN
+        country, nation = main_country(item, origins) or (None, None)
+    if not country:
+        return []
     # Tennis comes from England but is no English sport, and Guiana is no French country.
     is_loose = (role is Role.ORIGIN and item.statements(wd.SUBCLASS_OF)) or kind.entity.id in wd.COUNTRY_CLASSES
     takes_adjective = morphology.takes_adjective(noun) and not is_loose and not is_bygone(item)
     feminine = morphology.is_feminine(noun)
-    return (
-        subject.country_slot(role, country, nation, feminine=feminine, takes_adjective=takes_adjective)
-        if country
-        else []
-    )
+    return subject.country_slot(role, country, nation, feminine=feminine, takes_adjective=takes_adjective)
 
 
 def _history(subject: Subject, topic: Topic) -> list[Slot]:
