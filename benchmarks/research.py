@@ -19,6 +19,8 @@ from webapp.settings import Settings
 from webapp.tables import EditTexts, FinishedEdit, now
 
 _SENTENCE = "Ada Lovelace (naskiĝis la 10-an de decembro 1815 en Londono) estis brita matematikistino."
+# Past those of the edits that timing the site has left in a server's database.
+_FIRST_ID = 1_000_000
 _PROPERTIES = ("P17", "P19", "P20", "P27", "P31", "P106", "P131", "P569", "P570")
 _FATES = ("kept",) * 4 + ("changed", "deleted")
 
@@ -31,7 +33,7 @@ def store_edits(count: int) -> None:
         score, language = dice.random(), dice.choice(("ar", "eo"))
         finished = today - timedelta(days=730 * (1 - number / count))
         return {
-            "id": number,
+            "id": _FIRST_ID + number,
             "key": dice.randbytes(12).hex(),
             "editor": f"{dice.randrange(count // 20 + 1):032x}",
             "withdrawn": False,
@@ -53,7 +55,7 @@ def store_edits(count: int) -> None:
     with Services.open(Settings.from_environment()).database.begin() as session:
         for numbers in chunks(range(1, count + 1)):
             session.execute(insert(FinishedEdit), [edit(each) for each in numbers])
-            session.execute(insert(EditTexts), [{"id": each, **texts} for each in numbers])
+            session.execute(insert(EditTexts), [{"id": _FIRST_ID + each, **texts} for each in numbers])
 
 
 def time_research(bench: Bench, home: Path) -> None:

@@ -30,7 +30,7 @@ class Index:
     @classmethod
     def learn(cls, briefs: Sequence[Brief]) -> Self:
         from scipy.sparse import csr_array
-        from scipy.sparse.linalg import svds
+        from scipy.sparse.linalg import aslinearoperator, eigsh
 
         frequencies = Counter(term for brief in briefs for term in set(_terms(brief)))
         # A term of one item alone says nothing about which items are alike.
@@ -42,7 +42,9 @@ class Index:
         starts = np.cumsum([0, *(len(own) for own, _ in rows)])
         matrix = csr_array((values, columns, starts), shape=(len(briefs), len(terms)))
         if min(matrix.shape) > _DIMENSIONS + 1:
-            components = svds(matrix, _DIMENSIONS, v0=np.ones(min(matrix.shape), np.float32))[2]
+            # `svds` does the same, but gives its solver no seed.
+            products = aslinearoperator(matrix.T) @ aslinearoperator(matrix)
+            components = eigsh(products, _DIMENSIONS, rng=0)[1].T
         else:
             components = np.linalg.svd(matrix.toarray(), full_matrices=False)[2][:_DIMENSIONS]
         components = np.ascontiguousarray(components.T)

@@ -6,12 +6,15 @@ import numpy as np
 import pytest
 
 from generator.baselines.kneser_ney import KneserNey
+from generator.corpus import Corpus
 from generator.languages import load_language
 from generator.model_folder import ModelFiles
 from generator.models import load_model
+from generator.orders import Recipe
 from generator.progress import unwatched
 from generator.systems import SYSTEMS
 from generator.templating.slots import Form, Use
+from generator.thesis import model as thesis
 from generator.thesis.examples import Scribe
 from generator.thesis.triples import Dictionary, Triple, triples_of
 from tests.conftest import germo_output
@@ -229,3 +232,10 @@ def test_neighbours_are_used_alike(run, refused, compared):
     assert (lines[0], len(likeness), likeness == sorted(likeness, reverse=True)) == ("Q38 (Italio)", 3, True)
     assert "too rare" in refused("neighbours", "--lang", "eo", "Q615")
     assert "no embeddings" in refused("neighbours", "--lang", "eo", "--model", compared[0] / "models" / "ir", "Q38")
+
+
+def test_the_same_seed_gives_the_same_retrieval_model(shared_data):
+    corpus, language = Corpus(shared_data / "eo"), load_language("eo")
+    articles = corpus.split("train")[:700]
+    first, second = (thesis.train(articles, [], language, Recipe(system="ir+")).parts for _ in range(2))
+    assert first == second
