@@ -45,7 +45,12 @@ function send({ body, key }) {
   const draft = fields.draft.value;
   return fetch(`${root}api/v1/drafts${draft && `/${draft}`}`, {
     method: draft ? "PUT" : "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": fields.csrf_token.value, "Idempotency-Key": key },
+    headers: {
+      "Accept-Language": document.documentElement.lang,
+      "Content-Type": "application/json",
+      "Idempotency-Key": key,
+      "X-CSRFToken": fields.csrf_token.value,
+    },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(TIMEOUT),
   });

@@ -95,7 +95,7 @@ def _database(services: Services) -> Iterator[Finding]:
     if is_lax:
         yield Finding("fault", "database", f"{name} takes ĉ for c.", "Back up, and restore into a new database.")
     else:
-        yield Finding("ok", "database", f"{name}, up to date and writable, with {drafts:,} drafts")
+        yield Finding("ok", "database", f"{name}, up to date and writable; drafts: {drafts:,}")
     has_key = settings.given_secret_key or (settings.home / SECRET_KEY_FILE).exists()
     if secret_key.has_changed(settings.secret_key() if has_key else "", services.notes):
         yield Finding("fault", "secret key", secret_key.CHANGED, secret_key.MEND)
@@ -119,7 +119,7 @@ def _model(services: Services, code: str) -> Finding:
     except InputError as error:
         return Finding("fault", subject, str(error), f"Run `germo models rollback --lang {code}`, or reinstall Germo.")
     written = sum(bool(each.text) for each in summaries)
-    return Finding("ok", subject, f"{model.id} wrote about {written} of {len(summaries)} samples")
+    return Finding("ok", subject, f"{model.id} gave a sentence for {written} of {len(summaries)} samples")
 
 
 def _device(settings: Settings) -> Finding:

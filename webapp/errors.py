@@ -62,7 +62,6 @@ def _refusal(error: HTTPException) -> ResponseReturnValue:
         fields = request.form
     except HTTPException:
         fields = ImmutableMultiDict()
-    g.content_language = fields.get("language") or g.get("content_language")
     form = EditorForm.read(fields)
     form = replace(form, base_revision=current or form.base_revision)
     return render_template("error.html", message=_message(error), form=form, fields=fields), status, headers

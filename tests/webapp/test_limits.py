@@ -54,6 +54,7 @@ def test_a_refused_form_comes_back_with_its_text(clock, editor):
     until_refused(lambda _: editor.client.get("/api/v1/session"))
     refusal = editor.client.post("/drafts", data=form)
     assert (refusal.status_code, "Mia teksto</textarea>" in refusal.text) == (429, True)
+    assert "Atendotempo en sekundoj: 1." in refusal.text
 
 
 @on_one_database

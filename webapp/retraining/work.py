@@ -18,6 +18,7 @@ from generator.model_folder import ModelFiles
 from generator.models import train_model
 from generator.processes import cores, end_with_parent
 from generator.progress import Epoch, Stage, Step, Watcher
+from webapp.database.dialects import first_line
 from webapp.outage import OutageError
 from webapp.retraining.comparisons import compare_and_keep
 from webapp.retraining.corrections import editors_sentences
@@ -54,17 +55,24 @@ def carry_out(job_id: int, order: Order, settings: Settings, worker: int, pipe: 
             last = time.monotonic(), event.stage
         pipe.send(event)
 
+    outcome = _outcome(settings, job_id, order, tell)
+    # The worker ends this process as soon as it has the outcome, and there is nothing left to clear away.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    pipe.send(outcome)
+
+
+def _outcome(settings: Settings, job_id: int, order: Order, tell: Watcher) -> Outcome:
     try:
-        pipe.send(Outcome(_run(Services.open(settings), job_id, order, tell)))
+        return Outcome(_run(Services.open(settings), job_id, order, tell))
     except InputError as error:
-        pipe.send(Outcome(problem=str(error)))
+        return Outcome(problem=str(error))
     except OutageError as error:
-        pipe.send(Outcome(problem=f"The database did not answer ({error}). Resume the job once it does."))
+        return Outcome(problem=f"The database did not answer ({error}). Resume the job once it does.")
     except MemoryError:
-        pipe.send(Outcome(problem="The worker ran out of memory. Use a smaller corpus or batch."))
+        return Outcome(problem="The worker ran out of memory. Use a smaller corpus or batch.")
     except Exception as error:
-        pipe.send(traceback.format_exc())
-        pipe.send(Outcome(problem=f"An unforeseen error: {str(error).partition(chr(10))[0]}. The log has its trace."))
+        tell(traceback.format_exc())
+        return Outcome(problem=f"An unforeseen error: {first_line(error)}. The log has its trace.")
 
 
 def _run(services: Services, job_id: int, order: Order, tell: Watcher) -> str:

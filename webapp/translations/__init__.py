@@ -1,6 +1,7 @@
 """The interface's languages. Catalogues are compiled in memory, so there is no build step to forget."""
 
 import io
+from contextlib import suppress
 from datetime import timedelta
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -9,6 +10,7 @@ from importlib.resources import files
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from flask import Response, g, has_request_context, request
+from werkzeug.exceptions import HTTPException
 
 INTERFACE_LANGUAGES = {"ar": "العربية", "eo": "Esperanto", "en": "English"}
 CHOICE_COOKIE = "uselang"
@@ -18,7 +20,8 @@ def interface_language() -> str:
     """The reader's own choice, else the language being written, else the browser's."""
     if not has_request_context():
         return "en"
-    wishes = (request.args.get(CHOICE_COOKIE), request.cookies.get(CHOICE_COOKIE), g.get("content_language"))
+    written = g.get("content_language") or _language_of_sent_text()
+    wishes = (request.args.get(CHOICE_COOKIE), request.cookies.get(CHOICE_COOKIE), written)
     chosen = next((code for code in wishes if code in INTERFACE_LANGUAGES), None)
     return chosen or request.accept_languages.best_match(["en", *INTERFACE_LANGUAGES], default="en")
 
@@ -40,6 +43,13 @@ def ngettext(singular: str, plural: str, count: int) -> str:
 
 def _(message: str, **values: object) -> str:
     return gettext(message) % values
+
+
+def _language_of_sent_text() -> str | None:
+    """An editor's form can be refused before any view has read it."""
+    with suppress(HTTPException):
+        return request.form.get("language") if "text" in request.form else None
+    return None
 
 
 @cache
