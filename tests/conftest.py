@@ -31,17 +31,20 @@ use_threads(1)
 
 
 def pytest_addoption(parser):
-    parser.addoption("--every-database", action="store_true", help="Run the slow tests on all three databases too.")
+    parser.addoption("--every-database", action="store_true", help="Run all that touches a database on all three.")
 
 
 def pytest_generate_tests(metafunc):
     """The app's tests run on all three databases. A slow one runs on one of them, drawn by its name."""
     test, folder = metafunc.definition, metafunc.definition.path.parent.name
     is_of_the_app = folder in ("webapp", "browser")
-    if only := test.get_closest_marker("databases"):
+    only = test.get_closest_marker("databases")
+    if only and only.args:
         kinds = only.args
     elif metafunc.config.getoption("--every-database"):
         kinds = KINDS if is_of_the_app or {"run", "refused"} & set(metafunc.fixturenames) else ()
+    elif only:
+        kinds = ()
     elif folder == "browser" or test.get_closest_marker("slow"):
         kinds = [KINDS[zlib.crc32(test.name.encode()) % len(KINDS)]]
     else:
