@@ -19,7 +19,7 @@ lint: .venv/tests
 	$(BIN)/lint-imports
 
 pytest: .venv/tests
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 drills: .venv/tests
 	$(INSTALL) atheris

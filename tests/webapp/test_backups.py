@@ -83,7 +83,7 @@ def test_a_damaged_backup_changes_nothing(editor, run, refused, backup, exported
     assert len(exported()) == 1
 
 
-@pytest.mark.databases
+@pytest.mark.databases("sqlite")
 def test_a_backup_overwrites_no_other_file(app, home, refused):
     assert "is no backup" in refused("backup", home / "germo.sqlite3")
     assert "cannot be written" in refused("backup", home / "nowhere" / "site.zip")

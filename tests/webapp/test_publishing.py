@@ -13,6 +13,7 @@ from tests.webapp.conftest import Editor, hidden_fields
 from tests.wikibase import poet
 from webapp.publishing.wiki import Wiki
 
+pytestmark = pytest.mark.slow
 numbers = itertools.count(1)
 
 

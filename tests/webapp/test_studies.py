@@ -15,6 +15,7 @@ from webapp.studies import taking
 from webapp.studies.assignment import assign
 from webapp.tables import now
 
+pytestmark = pytest.mark.slow
 RATINGS = """language,participant,task,source,criterion,value
 eo,Ana,77,news,fluency,4
 eo,Ana,77,news,appropriateness,1

@@ -13,6 +13,7 @@ from webapp.publishing.manuscript import Manuscript
 from webapp.publishing.wikitext import escape
 from webapp.tables import Draft
 
+pytestmark = pytest.mark.databases
 SOURCES = [
     {"P854": typed("url", "string", "https://example.org/a]"), "P1476": text("Vivo [de] {{ŝi}}", "eo")},
     {"P143": "Q328"},
@@ -87,7 +88,6 @@ def test_the_wikitext_of_an_untouched_sentence_scores_one(wikitext, code):
     assert {measure(*wikitext(code, item=item)).score for item in ["Q71000", *sample_ids()]} == {1}
 
 
-@pytest.mark.databases
 @given(st.text("a'[]{}|<>&~_*#:;=/-", min_size=1))
 def test_escaped_text_holds_no_markup(label):
     code = mwparserfromhell.parse(escape(label))
