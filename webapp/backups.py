@@ -4,7 +4,6 @@ Being a database, a backup is brought up to date by the migrations, and goes to 
 """
 
 import filecmp
-import os
 import shutil
 import tempfile
 import zlib
@@ -42,7 +41,8 @@ def back_up(database: Database, home: Path, path: Path) -> int:
         copy = open_database(Path(scratch, _ROWS))
         with database.snapshot() as source, copy.begin() as target:
             rows = _copy(source, target, copy)
-        # Closing moves the journal into the file.
+        # Closing would move the journal into the file too, but say nothing if that failed.
+        copy.empty_journal()
         copy.engine.dispose()
         new.touch(mode=0o600)
         with ZipFile(new, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
@@ -100,12 +100,16 @@ def _first_used_table(database: Database) -> str | None:
 
 
 def _files_of(home: Path) -> Iterator[Path]:
-    """Hidden folders hold unfinished work."""
-    for kept in (home / name for name in _KEPT):
-        yield from [kept] * kept.is_file()
-        for folder, subfolders, names in os.walk(kept, followlinks=True):
-            subfolders[:] = (each for each in subfolders if not each.startswith("."))
-            yield from (Path(folder, name) for name in names)
+    return (file for name in _KEPT for file in _files_at(home / name))
+
+
+def _files_at(path: Path) -> Iterator[Path]:
+    """Unlike a glob, it fails on a folder that it cannot read. Hidden ones hold unfinished work."""
+    if path.is_file():
+        yield path
+    elif path.is_dir() and not path.name.startswith("."):
+        for each in path.iterdir():
+            yield from _files_at(each)
 
 
 def _is_backup(path: Path) -> bool:

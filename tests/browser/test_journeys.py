@@ -1,5 +1,6 @@
 """Whole journeys through `germo serve`."""
 
+import itertools
 import json
 import re
 
@@ -9,6 +10,8 @@ from playwright.sync_api import expect
 
 from tests.wikibase import poet, statement, time
 
+# The wikis outlive a test, so each page has a title of its own.
+numbers = itertools.count(1)
 LANGUAGES = {
     "ar": ("العربية", "rtl", "آدا لوفلايس", "وهذا نص جديد."),
     "eo": ("Esperanto", "ltr", "Ada Lovelace", "Jen nova teksto."),
@@ -41,6 +44,7 @@ def test_from_the_home_page_to_the_export(serve, open_page, run, scripts):
 
 @pytest.mark.parametrize(("code", "name"), [("ar", "نادية حداد"), ("eo", "Nadia Haddad")])
 def test_from_a_search_to_a_published_article(wikimedia, wikipedias, serve, open_page, code, name):
+    title = f"{name} {next(numbers)}"
     wikimedia.add(poet(ar=None, eo=None, en="Nadia of Tyre"))
     page = open_page(serve())
     page.goto(f"/?lang={code}")
@@ -62,22 +66,22 @@ def test_from_a_search_to_a_published_article(wikimedia, wikipedias, serve, open
     expect(page.locator("#title")).to_have_value(name)
     page.locator("#title").fill("C#")
     expect(page.locator("#verdict")).to_contain_text("#")
-    page.locator("#title").fill(name)
+    page.locator("#title").fill(title)
     page.locator("[name=checked]").check()
     page.locator("[value=article]").click()
     page.locator(".success button").click()
     page.locator(".success a").click()
     expect(page.locator(".mw-parser-output p")).to_have_text(typed)
     expect(page.locator(".mw-parser-output b")).to_have_text(name)
-    assert len(wikipedias[code].revisions(name)) == 1
-    assert wikimedia.entities["Q71000"]["sitelinks"][f"{code}wiki"]["title"] == name
+    assert len(wikipedias[code].revisions(title)) == 1
+    assert wikimedia.entities["Q71000"]["sitelinks"][f"{code}wiki"]["title"] == title
 
 
 def test_the_hand_over_fills_the_wikis_form_which_then_overwrites_nothing(wikimedia, wikipedias, serve, open_page):
     wikimedia.add(poet())
     base, wiki, text = serve(), wikipedias["ar"], "نص عربي طويل. " * 600
-    for title, is_overtaken in (("تسليم أول", False), ("تسليم ثان", True)):
-        page = open_page(base)
+    for is_overtaken in (False, True):
+        title, page = f"تسليم {next(numbers)}", open_page(base)
         page.goto("/ar/Q71000")
         page.locator("#text").fill(text)
         page.locator("[value=finish]").click()
