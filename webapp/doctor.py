@@ -13,11 +13,12 @@ from generator.languages import language_codes, load_language
 from generator.model_folder import BUNDLED_LANGUAGES
 from generator.models import load_model
 from generator.neural.device import choose_device, describe_devices
-from generator.wikidata.api import Api, RefusedError, UnavailableError, unavailable, user_agent
+from generator.wikidata.api import Api, RefusedError, UnavailableError, unavailable
 from generator.wikidata.facts import gather
 from webapp import limits, secret_key
 from webapp.items.catalogue import Catalogue
 from webapp.items.samples import sample_ids
+from webapp.items.suggestions import ask_query_service
 from webapp.outage import OutageError
 from webapp.retraining.workshop import Workshop
 from webapp.services import Services
@@ -134,34 +135,33 @@ def _wikis(settings: Settings) -> Iterator[Finding]:
         text = "Germo asks no wiki, and has only its samples and imported items."
         yield Finding("note", "wikis", text, "Set GERMO_CONTACT to your e-mail address.")
         return
-    yield _wiki("Wikidata", "WIKIDATA_URL", Api(settings.wikidata_url, settings.contact), "wbgetentities")
+    wikidata = Api(settings.wikidata_url, settings.contact)
+    yield _wiki("Wikidata", "WIKIDATA_URL", wikidata, action="wbgetentities", ids="Q1", props="info")
     for code, url in settings.wikipedia_urls.items():
         subject, setting = f"Wikipedia {code}", wikipedia_setting(code)
         if url:
-            yield _wiki(subject, setting, Api(url, settings.contact), "query")
+            yield _wiki(subject, setting, Api(url, settings.contact), action="query", meta="siteinfo")
         else:
             yield Finding("note", subject, "It is off, so nothing can be published.", f"Set GERMO_{setting}.")
     if settings.query_url:
-        yield _query_service(settings.query_url, settings.contact)
+        yield _query_service(settings)
     if not settings.oauth:
         mend = "Register an OAuth client, and set GERMO_OAUTH_CLIENT_ID and GERMO_OAUTH_CLIENT_SECRET."
         yield Finding("note", "signing in", "It is off, so editors publish by the wiki's own form.", mend)
 
 
-def _wiki(subject: str, setting: str, api: Api, action: str) -> Finding:
-    question = {"meta": "siteinfo"} if action == "query" else {"ids": "Q1", "props": "info"}
+def _wiki(subject: str, setting: str, api: Api, **question: str) -> Finding:
     try:
-        api.read(action=action, **question)
+        api.read(**question)
     except (UnavailableError, RefusedError) as error:
         return Finding("fault", subject, f"{api.url} failed ({error}).", f"Check GERMO_{setting} and the network.")
     return Finding("ok", subject, f"{api.url} answers")
 
 
-def _query_service(url: str, contact: str) -> Finding:
+def _query_service(settings: Settings) -> Finding:
+    url = settings.query_url
     try:
-        requests.get(
-            url, {"query": "ASK {}"}, headers={"User-Agent": user_agent(contact)}, timeout=8
-        ).raise_for_status()
+        ask_query_service(settings, "ASK {}", seconds=8)
     except requests.RequestException as error:
         text = f"{url} failed ({unavailable(error)}), so work is suggested from the store."
         return Finding("note", "query service", text, "Check GERMO_QUERY_URL and the network.")

@@ -90,8 +90,9 @@ class Limits:
 
     def draw(self, visitor: "_Visitor", allowance: Allowance, cost: float) -> None:
         is_shared = allowance.is_shared_by_accounts or not visitor.is_signed_in
-        rates = {visitor.editor: allowance.editor} | ({visitor.address: allowance.address} if is_shared else {})
-        keys = {(allowance.name, who): rate for who, rate in rates.items()}
+        keys = {(allowance.name, visitor.editor): allowance.editor}
+        if is_shared:
+            keys[allowance.name, visitor.address] = allowance.address
         self._draw_here(keys, cost)
         try:
             if is_shared and allowance.site:

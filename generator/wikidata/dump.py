@@ -108,7 +108,8 @@ def _documents(file: IO[bytes]) -> Iterator[tuple[int | None, bytes]]:
     contents: list[bytes] = []
     for number, line, content in lines:
         head.append((number, line, content))
-        contents += [content] * bool(content)
+        if content:
+            contents.append(content)
         if len(contents) == 2:
             break
     is_whole = any(each.startswith(b"{") and each.endswith(b"}") for each in contents)

@@ -121,7 +121,7 @@ def own_data() -> ResponseReturnValue:
     with services().database() as database:
         rest = msgspec.json.encode(privacy.collect(database, current_editor()))
     revisions = map(msgspec.json.encode, privacy.collect_revisions(services().database, current_editor()))
-    listed = (b"," * bool(number) + each for number, each in enumerate(revisions))
+    listed = (b"," + each if number else each for number, each in enumerate(revisions))
     pieces = chain([rest.removesuffix(b"}"), b',"revisions":['], listed, [b"]}"])
     return Response(pieces, mimetype="application/json", headers={"Content-Disposition": "attachment"})
 

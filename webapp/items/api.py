@@ -40,10 +40,8 @@ def item(code: str, typed: str) -> Response:
     placeholder = open_placeholder(
         language, item_named(typed), choices, "labels" if "labels" in request.args else "usual"
     )
-    sheet, summary = (
-        placeholder.sheet,
-        ShownSummary(id=placeholder.stored.id, **msgspec.structs.asdict(placeholder.summary)),
-    )
+    sheet = placeholder.sheet
+    summary = ShownSummary(id=placeholder.stored.id, **msgspec.structs.asdict(placeholder.summary))
     return as_json(Item(sheet.facts, summary, sheet.article, placeholder.is_outdated, placeholder.lacks_labels))
 
 
@@ -54,6 +52,4 @@ def search(code: str) -> Response:
     language, catalogue = language_named(code), new_catalogue()
     typed = request.args.get("q", "").strip()[:MAX_QUERY_LENGTH]
     item = identify(typed, catalogue)
-    return as_json(
-        Matches([Match(item)] if item else find(typed, language, catalogue, SPARE_WIKI_REQUESTS) if typed else [])
-    )
+    return as_json(Matches([Match(item)] if item else find(typed, language, catalogue, SPARE_WIKI_REQUESTS)))

@@ -44,6 +44,8 @@ def identify(typed: str, catalogue: Catalogue) -> str | None:
 
 def find(typed: str, language: Language, catalogue: Catalogue, allowance: Allowance) -> list[Match]:
     """By name. "Cxevalo" is also tried as "ĉevalo", and "Linux" as typed as well."""
+    if not typed:
+        return []
     respelled = typed.lower()
     for stand_in, letter in language.stand_ins.items():
         respelled = respelled.replace(stand_in, letter)

@@ -29,6 +29,14 @@ SELECT ?item ?itemLabel ?itemDescription ?sitelinks WHERE {{
 """
 
 
+def ask_query_service(settings: Settings, query: str, seconds: float) -> requests.Response:
+    """Raises requests.RequestException."""
+    headers = {"User-Agent": user_agent(settings.contact or ""), "Accept": "application/sparql-results+json"}
+    answer = requests.get(settings.query_url or "", {"query": query}, headers=headers, timeout=seconds)
+    answer.raise_for_status()
+    return answer
+
+
 class Suggestions:
     def __init__(self, settings: Settings, store: Store, notes: Notes) -> None:
         self._settings, self._store, self._notes = settings, store, notes
@@ -53,12 +61,8 @@ class Suggestions:
         pattern, floor = KINDS[kind]
         languages = ",".join(language.chain)
         query = _QUERY.format(pattern=pattern, floor=floor, code=language.code, count=COUNT, languages=languages)
-        headers = {"User-Agent": user_agent(self._settings.contact or ""), "Accept": "application/sparql-results+json"}
         try:
-            answer = requests.get(
-                self._settings.query_url or "", {"query": query}, headers=headers, timeout=_QUERY_SECONDS
-            )
-            answer.raise_for_status()
+            answer = ask_query_service(self._settings, query, _QUERY_SECONDS)
             rows = [{key: cell["value"] for key, cell in row.items()} for row in answer.json()["results"]["bindings"]]
             matches = [
                 Match(row["item"].rpartition("/")[2], row.get("itemLabel", ""), row.get("itemDescription", ""))

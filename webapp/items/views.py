@@ -41,7 +41,7 @@ def search() -> ResponseReturnValue:
     typed = request.args.get("q", "").strip()[:MAX_QUERY_LENGTH]
     if item := identify(typed, catalogue):
         return redirect(url_for(".page", code=language.code, typed=item))
-    matches = find(typed, language, catalogue, WIKI_REQUESTS) if typed else []
+    matches = find(typed, language, catalogue, WIKI_REQUESTS)
     return render_template(
         "search.html", language=language, typed=typed, matches=matches, is_outdated=catalogue.failure
     )
