@@ -87,6 +87,7 @@ def _set_up_templates(app: Flask, settings: Settings) -> None:
     jinja.trim_blocks = jinja.lstrip_blocks = True
     jinja.add_extension("jinja2.ext.i18n")
     jinja.install_gettext_callables(translations.gettext, translations.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    jinja.filters["undirected"] = presentation.undirected
     jinja.globals.update(
         interface_language=translations.interface_language,
         interface_languages=translations.INTERFACE_LANGUAGES,

@@ -142,6 +142,7 @@ def test_hostile_text_stays_text_on_every_page_and_in_every_export(app, load, ru
         page = admin.client.get(path, query_string=query)
         tags = Tags(page.text).found
         assert (path, page.status_code, "&lt;x-made" in page.text) == (path, 200, True)
+        assert not re.search("\u202e|&amp;lt;", page.text.partition("</title>")[0])
         assert not [tag for tag, own in tags if tag == "x-made" or "y" in own or (tag == "script" and "src" not in own)]
 
     assert admin.client.get(f"/api/v1/drafts/{draft}").json["text"] == exported()[0]["edited"] == HOSTILE

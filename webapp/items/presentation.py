@@ -1,5 +1,6 @@
 """Summaries and facts, arranged for the templates."""
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from itertools import groupby
@@ -10,6 +11,13 @@ from generator.summary import Cause, Span, Wording
 from generator.wikidata.values import Precision, Time
 from webapp.items.table import Fact
 from webapp.translations import _, interface_language, ngettext
+
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+
+
+def undirected(text: str) -> str:
+    """For where markup cannot isolate a text, so that an override in it would turn round what follows."""
+    return _DIRECTION_MARKS.sub("", text)
 
 
 def stretches(wording: Wording) -> Iterator[tuple[str, Span | None]]:

@@ -15,11 +15,11 @@ from generator.languages import Language
 from generator.summary import Span, Wording
 from reuse_metrics import shown_text
 from reuse_metrics.parsing import parse_wikitext
+from webapp.items.presentation import undirected
 from webapp.items.sheet import Sheet
 from webapp.items.table import Detail
 
 _MARKUP = re.compile(r"[\[\]{}<>|&]|'(?=')|(?<=')'|^'|'$|~(?=~)|_(?=_)|:(?=//)|^[*#:;=-]|[\x00-\x1f]")
-_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _CATEGORY = re.compile(r"\s*(?:category|kategorio|تصنيف)\s*:", re.IGNORECASE)
 _FULL_DATE = re.compile(r"(?P<before>\D*)(?P<day>\d+)-an de (?P<month>\w+) (?P<year>\d+)")
 _WEB_ADDRESS = re.compile(r"https?://(?![^/]*\bwiki(?:pedia|data|media)\.org\b)[^/\s]+\S*")
@@ -30,7 +30,7 @@ _MAX_REFERENCES = 5
 
 
 def escape(text: str) -> str:
-    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};" if match[0] >= " " else " ", _DIRECTION_MARKS.sub("", text))
+    return _MARKUP.sub(lambda match: f"&#{ord(match[0])};" if match[0] >= " " else " ", undirected(text))
 
 
 def cites_source(wikitext: str) -> bool:
