@@ -111,6 +111,12 @@ def test_a_bots_pattern_is_capped_and_other_sentences_stay(corpus, monkeypatch):
     assert (len(kept), kept[2:]) == (2 + 5, aligned[-5:])
 
 
+def test_a_run_that_diverges_gives_no_model(corpus, monkeypatch):
+    monkeypatch.setattr(fitting, "_LEARNING_RATE", 1e30)
+    with pytest.raises(InputError, match="diverged"):
+        trained(corpus)
+
+
 def test_a_full_gpu_is_named_with_its_mend(corpus, monkeypatch):
     def overflow(*_):
         raise torch.OutOfMemoryError

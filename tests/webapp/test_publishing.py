@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
+from werkzeug.exceptions import TooManyRequests
 
 from generator.wikidata.api import UnavailableError
 from tests.services.mediawiki import USER
 from tests.webapp.conftest import Editor, hidden_fields
 from tests.wikibase import poet
+from webapp.limits import WRITTEN_BYTES, Rate
 from webapp.publishing.wiki import Wiki
 
 pytestmark = pytest.mark.slow
@@ -240,6 +242,20 @@ def test_an_article_written_meanwhile_under_another_title_is_not_doubled(publish
     wikimedia.add(poet(sitelinks={"eowiki": "Alia titolo"}))
     assert "Alia titolo" in publisher.publish(title).text
     assert wiki.revisions(title) == []
+
+
+def test_past_the_limit_on_wikis_nothing_is_published_unchecked(publisher, wiki, title, monkeypatch):
+    def refuse(*_):
+        raise TooManyRequests
+
+    monkeypatch.setattr("webapp.items.catalogue.spend", refuse)
+    assert (publisher.publish(title).status_code, wiki.revisions(title)) == (429, [])
+
+
+def test_a_published_page_is_recorded_though_the_editors_quota_is_used_up(publisher, title, exported, monkeypatch):
+    monkeypatch.setattr("webapp.drafts.desk.WRITTEN_BYTES", WRITTEN_BYTES._replace(editor=Rate(1, 60)))
+    assert publisher.publish(title).status_code == 303
+    assert [row["draft"] for row in exported()] == [publisher.draft]
 
 
 def test_a_role_awaits_a_wikimedia_user_and_not_their_local_namesake(wikimedia, editor, run):

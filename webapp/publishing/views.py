@@ -24,6 +24,8 @@ from webapp.tables import Publication, now
 from webapp.translations import _, interface_language
 
 blueprint = Blueprint("publishing", __name__)
+# One each for the item, a token and the edit.
+_REQUESTS_TO_LINK = 3
 ARTICLE, USER_SPACE = "article", "user"
 _MAX_TYPED_LENGTH = 1000
 _SIGNED_OUT = ("assertuserfailed", "mwoauth-invalid-authorization", "badtoken")
@@ -59,7 +61,7 @@ def sitelink(draft_id: str) -> ResponseReturnValue:
     try:
         if not (article := manuscript.publications().get(ARTICLE)):
             raise BadRequest(_("Only a published article can be linked to its item."))
-        spend(WIKI_REQUESTS, 3)
+        spend(WIKI_REQUESTS, _REQUESTS_TO_LINK)
         api, site = Api(settings.wikidata_url, settings.contact or "", _access_token()), manuscript.language.wiki
         item = Wikidata(api).entities([manuscript.item]).get(manuscript.item)
         if not item or item.sitelinks.get(site, article.title) != article.title:
