@@ -54,6 +54,18 @@ def test_killing_and_restarting_the_database(kind, use_database, log):
     assert_keeps_secrets(log)
 
 
+@pytest.mark.parametrize("kind", SERVERS)
+def test_a_database_that_hangs_for_longer_than_editors_wait(kind, use_database, log):
+    server = use_database(kind)
+    with Site(*TWO_WORKERS, log=log) as site, Editors(site.url) as editors:
+        with server.frozen():
+            time.sleep(45)
+        editors.keep_saving()
+    editors.assert_every_receipt_is_stored_once()
+    assert editors.refusals["no answer"]
+    assert_keeps_secrets(log)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_filling_the_disk(kind, small_disk, use_database, log, monkeypatch, open_page):
     monkeypatch.setenv("GERMO_HOME", str(small_disk / "home"))

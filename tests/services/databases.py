@@ -67,6 +67,18 @@ class _Server:
                     each.kill()
             psutil.wait_procs(processes, 0.5)
 
+    @contextmanager
+    def frozen(self):
+        """It keeps its connections open, and answers nothing."""
+        self._process.suspend()
+        for each in (children := self._process.children(recursive=True)):
+            each.suspend()
+        try:
+            yield
+        finally:
+            for each in (*children, self._process):
+                each.resume()
+
     def execute(self, *statements, database=None):
         engine = create_engine(self.root(database), poolclass=NullPool, isolation_level="AUTOCOMMIT")
         with engine.connect() as connection:

@@ -1,11 +1,13 @@
+import itertools
 from concurrent.futures import ThreadPoolExecutor
 from subprocess import PIPE, Popen
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import column, inspect, select, table
+from sqlalchemy import Engine, column, event, inspect, select, table
 
+from generator.errors import InputError
 from tests.services.databases import PASSWORD
 from tests.services.site import GERMO
 from tests.webapp.conftest import Editor
@@ -81,6 +83,32 @@ def test_a_migration_that_was_broken_off_is_finished(address):
         session.connection().exec_driver_sql("ALTER TABLE revisions DROP FOREIGN KEY fk_revisions_draft_id")
         session.connection().exec_driver_sql("UPDATE alembic_version SET version_num = '0002'")
     assert differences(open_database(address)) == []
+
+
+@pytest.mark.databases("mariadb")
+@pytest.mark.parametrize("steps", [1, 4, 25, 33])
+def test_the_first_migration_can_be_broken_off_too(address, steps):
+    def stop(connection, cursor, statement, *_):
+        if statement.lstrip().startswith("CREATE") and next(done) == steps:
+            raise KeyboardInterrupt
+
+    done = itertools.count()
+    event.listen(Engine, "before_cursor_execute", stop)
+    try:
+        with pytest.raises((KeyboardInterrupt, InputError)):
+            open_database(address)
+    finally:
+        event.remove(Engine, "before_cursor_execute", stop)
+    assert differences(open_database(address)) == []
+
+
+def test_another_programs_tables_are_left_alone(address, monkeypatch, refused):
+    with (other := open_database(address, "base")).begin() as session:
+        session.connection().exec_driver_sql("DROP TABLE alembic_version")
+        session.connection().exec_driver_sql("CREATE TABLE jobs (id INTEGER)")
+    monkeypatch.setenv("GERMO_DATABASE_URL", address)
+    assert "another program's table jobs" in refused("export")
+    assert inspect(other.engine).get_table_names() == ["jobs"]
 
 
 def test_names_that_differ_in_a_letter_are_different_people(run, refused):

@@ -1,13 +1,16 @@
 import csv
 import io
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
+from sqlalchemy import select
 
 from generator.summary import Span, Wording
 from tests.webapp.conftest import Editor
 from webapp.research import codebook
-from webapp.research.edits import fates
+from webapp.research.edits import fates, scored
+from webapp.tables import Draft
 
 
 @pytest.fixture
@@ -90,6 +93,40 @@ def test_opting_out_withdraws_past_and_later_edits(edits, editor, researcher, ex
     assert researcher.client.get(f"/research/edits/{key}").status_code == 404
     editor.client.post("/account/privacy", data={"research": "in"}, headers=editor.headers)
     assert len(exported()) == 4
+
+
+@pytest.mark.parametrize("is_new", [True, False])
+@pytest.mark.parametrize(("path", "form"), [("privacy", {"research": "out"}), ("delete", {"sure": "on"})])
+def test_a_text_that_is_just_being_finished_is_withdrawn_too(editor, app, exported, monkeypatch, is_new, path, form):
+    def in_the_other_tab(*arguments, **about):
+        answers.append(pool.submit(tab.post, f"/account/{path}", data=form, headers=editor.headers))
+        wait(answers, 0.2)
+        return scored(*arguments, **about)
+
+    draft, tab, answers = editor.create(finished=False).json["id"], app.test_client(), []
+    tab.set_cookie("germo", editor.client.get_cookie("germo").value)
+    monkeypatch.setattr("webapp.research.edits.scored", in_the_other_tab)
+    with ThreadPoolExecutor() as pool:
+        assert "id" in (editor.create() if is_new else editor.revise(draft, "du", 1, finished=True)).json
+    assert (answers[0].result().status_code, exported()) == (303, [])
+
+
+def test_a_draft_that_is_deleted_while_it_is_saved_is_not_found(editor, app, monkeypatch):
+    draft, tab = editor.create().json["id"], app.test_client()
+    tab.set_cookie("germo", editor.client.get_cookie("germo").value)
+    delete = {"data": {"sure": "on"}, "headers": editor.headers}
+    monkeypatch.setattr("webapp.drafts.desk.spend", lambda *_: tab.post("/account/delete", **delete))
+    assert editor.revise(draft, "du", 1).status_code == 404
+
+
+@pytest.mark.databases("sqlite")
+def test_deleting_ones_data_does_not_wait_for_an_export(editor, app):
+    editor.create()
+    with app.extensions["germo"].database.snapshot() as export:
+        export.scalar(select(Draft))
+        with ThreadPoolExecutor() as pool:
+            deleting = pool.submit(editor.client.post, "/account/delete", data={"sure": "on"}, headers=editor.headers)
+            assert deleting.result(10).status_code == 303
 
 
 def test_editors_download_and_delete_only_their_own_data(edits, editor, app, exported, home, database):

@@ -27,23 +27,26 @@ def has_opted_out(session: Session, editor: str) -> bool:
     return session.get(OptOut, editor) is not None
 
 
-def set_opt_out(session: Session, editor: str, *, is_out: bool) -> None:
-    # A draft that is being finished at this moment is waited for.
-    session.execute(select(Draft.id).filter_by(editor=editor).with_for_update())
+def set_opt_out(database: Database, editor: str, *, is_out: bool) -> None:
+    with database.turn_of(editor) as session:
+        _withhold(session, editor, is_out=is_out)
+
+
+def hand_down(database: Database, anonymous: str, account: str) -> None:
+    """What someone did before signing in becomes their account's. Having opted out as either, they stay out."""
+    with database.turn_of(anonymous, account) as session:
+        is_out = has_opted_out(session, anonymous) or has_opted_out(session, account)
+        _drop_second_participations(session, anonymous, account)
+        for table in (Draft, FinishedEdit, Participant):
+            session.execute(update(table).filter_by(editor=anonymous).values(editor=account))
+        _withhold(session, anonymous, is_out=False)
+        _withhold(session, account, is_out=is_out)
+
+
+def _withhold(session: Session, editor: str, *, is_out: bool) -> None:
     session.execute(delete(OptOut).filter_by(editor=editor))
     session.add_all([OptOut(editor=editor)] * is_out)
     session.execute(update(FinishedEdit).filter_by(editor=editor).values(withdrawn=is_out))
-
-
-def hand_down(session: Session, anonymous: str, account: str) -> None:
-    """What someone did before signing in becomes their account's. Having opted out as either, they stay out."""
-    is_out = has_opted_out(session, anonymous) or has_opted_out(session, account)
-    _drop_second_participations(session, anonymous, account)
-    session.execute(update(Draft).filter_by(editor=anonymous).values(editor=account))
-    session.execute(update(FinishedEdit).filter_by(editor=anonymous).values(editor=account))
-    session.execute(update(Participant).filter_by(editor=anonymous).values(editor=account))
-    set_opt_out(session, anonymous, is_out=False)
-    set_opt_out(session, account, is_out=is_out)
 
 
 def _drop_second_participations(session: Session, *editors: str) -> None:
@@ -104,10 +107,12 @@ def collect_revisions(database: Database, editor: str) -> Iterator[dict[str, Any
             yield from (row._asdict() for row in rows)
 
 
-def erase(session: Session, editor: str) -> None:
+def erase(database: Database, editor: str) -> None:
     drafts = select(Draft.id).filter_by(editor=editor)
-    session.execute(delete(Publication).where(Publication.draft_id.in_(drafts)))
-    session.execute(delete(Revision).where(Revision.draft_id.in_(drafts)))
-    for table in (Draft, FinishedEdit, Participant, OptOut):
-        session.execute(delete(table).filter_by(editor=editor))
-    session.execute(delete(Account).filter_by(id=editor))
+    with database.turn_of(editor) as session:
+        session.execute(delete(Publication).where(Publication.draft_id.in_(drafts)))
+        session.execute(delete(Revision).where(Revision.draft_id.in_(drafts)))
+        for table in (Draft, FinishedEdit, Participant, OptOut):
+            session.execute(delete(table).filter_by(editor=editor))
+        session.execute(delete(Account).filter_by(id=editor))
+    database.empty_journal()

@@ -1,14 +1,12 @@
 """Signing in and out, and the private link that stands in for an account."""
 
 import re
-from contextlib import suppress
 from itertools import chain
 
 import msgspec
 from flask import Blueprint, Response, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import update
-from sqlalchemy.exc import IntegrityError
 from werkzeug.exceptions import BadRequest, NotFound, ServiceUnavailable
 
 from generator.wikidata.api import UnavailableError
@@ -23,6 +21,8 @@ from webapp.translations import _
 
 blueprint = Blueprint("accounts", __name__, url_prefix="/account")
 _REQUESTS_A_DOWNLOAD = 50
+# One for the token, and one for the profile.
+_REQUESTS_TO_SIGN_IN = 2
 # Only a path on this site, so that signing in can lead nowhere else.
 _LOCAL_PATH = re.compile(r"(/[\w-]{1,40}){0,5}/?", re.ASCII)
 
@@ -47,7 +47,7 @@ def callback() -> ResponseReturnValue:
     pending, refusal = session.pop("signing_in", {}), BadRequest(_("You were not signed in. Please try again."))
     if "code" not in request.args or not pending or digest(pending["state"]) != digest(request.args.get("state", "")):
         raise refusal
-    spend(WIKI_REQUESTS, 2)
+    spend(WIKI_REQUESTS, _REQUESTS_TO_SIGN_IN)
     try:
         account = wikimedia().finish(
             url_for(".callback", _external=True), request.args["code"], pending["verifier"], digest(private_key())
@@ -96,8 +96,7 @@ def one_time_link(secret: str) -> ResponseReturnValue:
         return render_template("one_time_link.html")
     if not (account := roles.redeem(services().database, secret)):
         raise NotFound(_("This link has been used or has expired. Ask for a new one."))
-    with services().database.begin() as database:
-        privacy.hand_down(database, digest(private_key()), account.id)
+    privacy.hand_down(services().database, digest(private_key()), account.id)
     sign_in_as(account)
     return redirect(url_for("research.dashboard"), 303)
 
@@ -106,9 +105,7 @@ def one_time_link(secret: str) -> ResponseReturnValue:
 def privacy_page() -> ResponseReturnValue:
     if request.method == "POST":
         spend(WRITTEN_BYTES, ROW_BYTES)
-        # Of two clicks at once, the other has done it.
-        with suppress(IntegrityError), services().database.begin() as database:
-            privacy.set_opt_out(database, current_editor(), is_out=request.form.get("research") == "out")
+        privacy.set_opt_out(services().database, current_editor(), is_out=request.form.get("research") == "out")
         return redirect(url_for(".privacy_page"), 303)
     with services().database() as database:
         is_out = privacy.has_opted_out(database, current_editor())
@@ -130,7 +127,5 @@ def own_data() -> ResponseReturnValue:
 def delete_own_data() -> ResponseReturnValue:
     if "sure" not in request.form:
         raise BadRequest(_("Please confirm that you want everything deleted."))
-    with services().database.begin() as database:
-        privacy.erase(database, current_editor())
-    services().database.empty_journal()
+    privacy.erase(services().database, current_editor())
     return _forgetting()

@@ -61,7 +61,7 @@ class Wikimedia:
             account = next(filter(None, known), None) or Account(id=secrets.token_hex(16))
             account.central_id, account.username, account.token = central_id, username, dict(token)
             session.add(account)
-            hand_down(session, anonymous_editor, account.id)
+        hand_down(self.database, anonymous_editor, account.id)
         return account
 
     def access_token(self, account_id: str) -> str:

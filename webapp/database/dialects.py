@@ -3,14 +3,15 @@
 import fcntl
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, ClassVar
 
-from sqlalchemy import URL, Table, create_engine, event, func, select
+from sqlalchemy import URL, Table, bindparam, create_engine, event, func, select
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy.schema import CreateIndex, CreateTable
 
 from webapp.outage import OutageError
 
@@ -25,6 +26,9 @@ _SERVER_OPTIONS = {
     "connect_args": {"connect_timeout": 5},
 }
 _LONGEST_MIGRATION_SECONDS = 3600
+# Built once, as every save takes one.
+_MARIADB_LOCK = select(func.get_lock(func.md5(bindparam("name")), _LONGEST_MIGRATION_SECONDS))
+_POSTGRESQL_LOCK = select(func.pg_advisory_xact_lock(func.hashtext(bindparam("name"))))
 
 
 def first_line(error: BaseException) -> str:
@@ -49,15 +53,15 @@ class Database(sessionmaker[Session], ABC):
         super().__init__(self.engine, expire_on_commit=False)
 
     @abstractmethod
-    def exclusively(self, name: str) -> AbstractContextManager[Session]:
-        """A transaction that no other of this name overlaps, whatever process or machine it is in."""
+    def exclusively(self, *names: str) -> AbstractContextManager[Session]:
+        """A transaction that no other with one of these names overlaps, whatever process or machine it is in."""
 
     def migrating(self) -> AbstractContextManager[Session]:
         return self.exclusively("migration")
 
-    def write_turn(self) -> AbstractContextManager[None]:
-        """Goes around a write that many make at once."""
-        return nullcontext()
+    def turn_of(self, *editors: str) -> AbstractContextManager[Session]:
+        """An editor's writes do not overlap, so no text slips past their opting out or deleting in another tab."""
+        return self.exclusively(*editors)
 
     @contextmanager
     def snapshot(self) -> Iterator[Session]:
@@ -99,9 +103,16 @@ class SQLite(Database):
     )
 
     @contextmanager
-    def exclusively(self, name: str) -> Iterator[Session]:
-        with self._lock(name), self.begin() as session:
-            yield session
+    def exclusively(self, *names: str) -> Iterator[Session]:
+        with ExitStack() as locks:
+            try:
+                for name in sorted(names):
+                    file = locks.enter_context(Path(f"{self.engine.url.database}-{name}").open("ab"))
+                    fcntl.flock(file, fcntl.LOCK_EX)
+            except OSError as error:
+                raise OutageError(error.strerror) from error
+            with self.begin() as session:
+                yield session
 
     @contextmanager
     def migrating(self) -> Iterator[Session]:
@@ -114,9 +125,9 @@ class SQLite(Database):
             session.connection().exec_driver_sql("BEGIN")
             yield session
 
-    def write_turn(self) -> AbstractContextManager[None]:
-        """There is one writer, and the others would poll for it with growing sleeps. On a file's lock they queue."""
-        return self._lock("turn")
+    def turn_of(self, *editors: str) -> AbstractContextManager[Session]:
+        """All share one turn. SQLite has one writer, and the others would poll for it with growing sleeps."""
+        return self.exclusively("turn")
 
     @contextmanager
     def snapshot(self) -> Iterator[Session]:
@@ -131,16 +142,6 @@ class SQLite(Database):
             connection.exec_driver_sql("PRAGMA busy_timeout = 200")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    @contextmanager
-    def _lock(self, name: str) -> Iterator[None]:
-        try:
-            file = Path(f"{self.engine.url.database}-{name}").open("ab")  # noqa: SIM115
-        except OSError as error:
-            raise OutageError(error.strerror) from error
-        with file:
-            fcntl.flock(file, fcntl.LOCK_EX)
-            yield
-
 
 class MariaDB(Database):
     _driver = "mariadb+pymysql"
@@ -148,18 +149,29 @@ class MariaDB(Database):
     _set_up = ("SET sql_mode = 'STRICT_ALL_TABLES', time_zone = '+00:00', net_write_timeout = 3600",)
 
     @contextmanager
-    def exclusively(self, name: str) -> Iterator[Session]:
-        # Names are shared by the whole server, and the lock outlives a transaction, so the connection is kept.
-        key = func.md5(f"{self.engine.url.database} {name}")
+    def exclusively(self, *names: str) -> Iterator[Session]:
+        # Names are shared by the whole server, and a lock outlives a transaction, so the connection is kept.
         with self.engine.connect() as connection:
-            if not connection.scalar(select(func.get_lock(key, _LONGEST_MIGRATION_SECONDS))):
-                raise OutageError(f"the lock for {name} was not to be had")
-            connection.commit()
             try:
                 with self(bind=connection) as session, session.begin():
+                    for name in sorted(names):
+                        if not session.scalar(_MARIADB_LOCK, {"name": f"{self.engine.url.database} {name}"}):
+                            raise OutageError("a lock was not to be had")
                     yield session
             finally:
-                connection.execute(select(func.release_lock(key)))
+                connection.exec_driver_sql("DO RELEASE_ALL_LOCKS()")
+
+    @contextmanager
+    def migrating(self) -> Iterator[Session]:
+        """A change of schema cannot be rolled back here, so what a killed migration had made is taken as it is."""
+
+        def unless_it_exists(_: object, statement: object, *__: object) -> None:
+            if isinstance(statement, CreateTable | CreateIndex):
+                statement.if_not_exists = True
+
+        with super().migrating() as session:
+            event.listen(session.connection(), "before_execute", unless_it_exists)
+            yield session
 
 
 class PostgreSQL(Database):
@@ -168,9 +180,10 @@ class PostgreSQL(Database):
     _set_up = ("SET TIME ZONE 'UTC'",)
 
     @contextmanager
-    def exclusively(self, name: str) -> Iterator[Session]:
+    def exclusively(self, *names: str) -> Iterator[Session]:
         with self.begin() as session:
-            session.execute(select(func.pg_advisory_xact_lock(func.hashtext(name))))
+            for name in sorted(names):
+                session.execute(_POSTGRESQL_LOCK, {"name": name})
             yield session
 
     @contextmanager

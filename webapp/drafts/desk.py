@@ -34,7 +34,7 @@ _OWN_REVISION = (
 _APPEND, _COLUMNS = insert(Revision), Revision.__table__.columns.keys()
 _ADVANCE = (
     update(Draft)
-    .where(Draft.id == bindparam("draft"), Draft.revision == bindparam("base"))
+    .where(Draft.id == bindparam("draft"), Draft.editor == bindparam("owner"), Draft.revision == bindparam("base"))
     .values(revision=Draft.revision + 1)
     .values(finished_revision=func.coalesce(bindparam("finished", type_=Integer), Draft.finished_revision))
 )
@@ -75,9 +75,10 @@ class Desk:
 
     def revise(self, draft_id: str, base: int, edit: Edit) -> Revision:
         def claim(session: Session) -> None:
-            advance = {"draft": draft_id, "base": base, "finished": base + 1 if edit.finished else None}
+            finished = base + 1 if edit.finished else None
+            advance = {"draft": draft_id, "owner": self.editor, "base": base, "finished": finished}
             if not session.connection().execute(_ADVANCE, advance).rowcount:
-                raise StaleRevision(session.scalars(select(Draft.revision).where(Draft.id == draft_id)).one())
+                raise StaleRevision(self._read(session, draft_id).number)
 
         return self._once(edit, draft_id, base, claim)
 
@@ -120,22 +121,21 @@ class Desk:
         if len(edit.text) > MAX_TEXT_LENGTH:
             raise RequestEntityTooLarge(_("The text is longer than %(limit)s characters.", limit=MAX_TEXT_LENGTH))
         spend_on_reading(edit.text)
+        number = (base or 0) + 1
         try:
             with self.database() as session:
                 last = None if base is None else self._read(session, draft_id)
-                revision = self._revision(session, draft_id, (base or 0) + 1, edit, last)
-                if last and last.number != base:
-                    raise StaleRevision(last.number)
-                session.commit()
-                # A finished text is kept a second time, for research.
-                spend(WRITTEN_BYTES, (ROW_BYTES + len(edit.text.encode())) * (1 + edit.finished))
-                with self.database.write_turn():
-                    claim(session)
-                    session.connection().execute(_APPEND, {name: getattr(revision, name) for name in _COLUMNS})
-                    if revision.finished:
-                        record_revision(session, self.editor, revision)
-                    session.commit()
-                return revision
+                revision = self._revision(session, draft_id, number, edit, last)
+            if last and last.number != base:
+                raise StaleRevision(last.number)
+            # A finished text is kept a second time, for research.
+            spend(WRITTEN_BYTES, (ROW_BYTES + len(edit.text.encode())) * (1 + edit.finished))
+            with self.database.turn_of(self.editor) as session:
+                claim(session)
+                session.connection().execute(_APPEND, {name: getattr(revision, name) for name in _COLUMNS})
+                if revision.finished:
+                    record_revision(session, self.editor, revision)
+            return revision
         except (IntegrityError, StaleRevision):
             with self.database() as session:
                 request = self._request(edit)
@@ -143,11 +143,7 @@ class Desk:
             if not earlier:
                 raise
             is_same = earlier.summary_id == edit.summary if base is None else earlier.draft_id == draft_id
-            if is_same and (earlier.text, earlier.finished, earlier.number) == (
-                edit.text,
-                edit.finished,
-                (base or 0) + 1,
-            ):
+            if is_same and (earlier.text, earlier.finished, earlier.number) == (edit.text, edit.finished, number):
                 return earlier
             raise UnprocessableEntity(_("This Idempotency-Key was used for a different write.")) from None
 

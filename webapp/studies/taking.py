@@ -46,7 +46,7 @@ def join(study_id: str) -> ResponseReturnValue:
     spend(WRITTEN_BYTES, _ASSIGNMENTS_BYTES)
     # Two people who join at once are given the same number, and one of them tries again.
     for _attempt in range(_JOIN_ATTEMPTS):
-        with suppress(IntegrityError), services().database.begin() as session:
+        with suppress(IntegrityError), services().database.turn_of(current_editor()) as session:
             study = _study(session, study_id)
             if not study.is_open or _participant(session, study):
                 break
@@ -58,7 +58,7 @@ def join(study_id: str) -> ResponseReturnValue:
 def answer(study_id: str) -> ResponseReturnValue:
     spend_on_reading(text := EditorForm.read(request.form).text[:MAX_TEXT_LENGTH])
     spend(WRITTEN_BYTES, ROW_BYTES + len(text.encode()))
-    with services().database.begin() as session:
+    with services().database.turn_of(current_editor()) as session:
         study = _study(session, study_id)
         participant = _participant(session, study)
         if not participant or not study.is_open:
