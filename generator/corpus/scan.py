@@ -21,8 +21,7 @@ from generator.corpus.trimming import Detail, Trimmed, trim
 from generator.errors import UNDECODABLE
 from generator.processes import Pool
 from generator.progress import Stage, Watcher
-from generator.wikidata.dump import parse_entities
-from generator.wikidata.entities import Entity
+from generator.wikidata.dump import parse_entities, parse_entity
 from generator.wikidata.facts import CHAIN_PROPERTIES
 
 # An entity's own id comes before anything nested, so most lines are never parsed.
@@ -123,7 +122,7 @@ def _harvest(batch: list[Picked], languages: Sequence[str]) -> _Harvest:
     entities, links, damaged = [], [], 0
     for line, detail, is_link in batch:
         try:
-            entity = Entity(line if detail else msgspec.json.encode(_decode_link(line)))
+            entity = parse_entity(line if detail else msgspec.json.encode(_decode_link(line)))
         except UNDECODABLE as error:
             # An entity with no statements is merely no link.
             if detail or not isinstance(error, msgspec.ValidationError):

@@ -62,11 +62,18 @@ def parse_entities(document: bytes, depth: int = 2) -> Iterator[Entity]:
         for member in members.values() if isinstance(members, dict) else members:
             yield from parse_entities(bytes(member), depth - 1)
     elif isinstance(envelope, _Envelope) and envelope.missing is msgspec.UNSET:
-        if len(document) > MAX_ENTITY_BYTES:
-            raise _TooLargeError(f"an entity is over the limit of {MAX_ENTITY_BYTES >> 20} MB")
-        if (entity := Entity(document)).statement_count > MAX_STATEMENTS:
-            raise _TooLargeError(f"{entity.id} is over the limit of {MAX_STATEMENTS:,} statements")
-        yield entity
+        yield parse_entity(document)
+
+
+def parse_entity(document: bytes) -> Entity:
+    """One that comes from outside, and so is checked."""
+    if len(document) > MAX_ENTITY_BYTES:
+        raise _TooLargeError(f"an entity is over the limit of {MAX_ENTITY_BYTES >> 20} MB")
+    # Statements are read only on first use, and one with a stray byte would then be passed over unnoticed.
+    document.decode()
+    if (entity := Entity(document)).statement_count > MAX_STATEMENTS:
+        raise _TooLargeError(f"{entity.id} is over the limit of {MAX_STATEMENTS:,} statements")
+    return entity
 
 
 def read_documents(

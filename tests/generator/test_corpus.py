@@ -86,10 +86,11 @@ def test_shards_may_be_listed_and_a_damaged_line_is_survived(run, building, out,
     (tmp_path / "b.json.gz").write_bytes(gzip.compress(as_shard(pages[30:])))
     dump = as_dump([*WORLD, *(item for item, _ in ARTICLES)]).splitlines()
     dump[1], dump[-2] = dump[1][:60], dump[-2].replace(b'"labels"', b"labels")
+    dump[-3] = dump[-3].replace(b"normal", b"norm\xe9l")
     (tmp_path / "all.json.bz2").write_bytes(bz2.compress(b"\n".join(dump)))
     shards = (tmp_path / "a.json", tmp_path / "b.json.gz")
-    assert "4 damaged line" in run(*building, "--articles", *shards, "--entities", tmp_path / "all.json.bz2")
-    assert len(lines(out)) == 59
+    assert "5 damaged line" in run(*building, "--articles", *shards, "--entities", tmp_path / "all.json.bz2")
+    assert len(lines(out)) == 58
 
 
 def test_a_larger_sample_holds_a_smaller_one(run, building, out, tmp_path):

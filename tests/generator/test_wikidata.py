@@ -11,7 +11,7 @@ from generator.wikidata.entities import Term, item_id
 from generator.wikidata.facts import gather
 from generator.wikidata.sources import MemorySource, reconcile
 from generator.wikidata.values import Absent, Coordinate, Quantity, Reference, Text, Time
-from tests.wikibase import JULIAN, as_dump, entity, facts_of, quantity, read, statement, text, time, typed
+from tests.wikibase import JULIAN, as_dump, entity, facts_of, poet, quantity, read, statement, text, time, typed
 
 TWO = [entity("Q1", eo="unu"), entity("Q2", ar="اثنان")]
 
@@ -151,3 +151,11 @@ def test_every_real_entity_loads(shared_data):
     entities = [each for file in files for each in read_entities(file)]
     assert len(entities) == 15 + 287 + 960
     assert sum(len(each.statements(key)) for each in entities for key in each.properties) > 30_000
+
+
+@pytest.mark.parametrize("word", [b"Nadia", b"labels", b"normal", b"datatype"])
+def test_a_byte_that_is_not_utf_8_is_refused_wherever_it_stands(tmp_path, word):
+    document = json.dumps(poet(P1559=text("Nadia", "fr"))).encode()
+    (path := tmp_path / "item.json").write_bytes(b"\xe9".join(document.rsplit(word, 1)))
+    with pytest.raises(InputError, match="UTF-8"):
+        list(read_entities(path))
