@@ -4,12 +4,12 @@ import re
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import event, select
 
 from generator.summary import Span, Wording
 from tests.webapp.conftest import Editor
 from webapp.research import codebook
-from webapp.research.edits import fates, scored
+from webapp.research.edits import fates
 from webapp.tables import Draft
 
 
@@ -95,19 +95,22 @@ def test_opting_out_withdraws_past_and_later_edits(edits, editor, researcher, ex
     assert len(exported()) == 4
 
 
-@pytest.mark.parametrize("is_new", [True, False])
+@pytest.mark.parametrize("write", ["new", "finish", "autosave"])
 @pytest.mark.parametrize(("path", "form"), [("privacy", {"research": "out"}), ("delete", {"sure": "on"})])
-def test_a_text_that_is_just_being_finished_is_withdrawn_too(editor, app, exported, monkeypatch, is_new, path, form):
-    def in_the_other_tab(*arguments, **about):
+def test_a_text_that_is_just_being_saved_is_withdrawn_too(editor, app, exported, write, path, form):
+    def in_the_other_tab(_):
         answers.append(pool.submit(tab.post, f"/account/{path}", data=form, headers=editor.headers))
         wait(answers, 0.2)
-        return scored(*arguments, **about)
 
-    draft, tab, answers = editor.create(finished=False).json["id"], app.test_client(), []
+    draft, tab, answers = editor.create().json["id"], app.test_client(), []
+    summary = editor.summary()["id"]
     tab.set_cookie("germo", editor.client.get_cookie("germo").value)
-    monkeypatch.setattr("webapp.research.edits.scored", in_the_other_tab)
+    event.listen(app.extensions["germo"].database.engine, "commit", in_the_other_tab, once=True)
     with ThreadPoolExecutor() as pool:
-        assert "id" in (editor.create() if is_new else editor.revise(draft, "du", 1, finished=True)).json
+        if write == "new":
+            assert editor.create(summary=summary).status_code == 201
+        else:
+            assert editor.revise(draft, "du", 1, finished=write == "finish").status_code == 200
     assert (answers[0].result().status_code, exported()) == (303, [])
 
 

@@ -110,6 +110,8 @@ def collect_revisions(database: Database, editor: str) -> Iterator[dict[str, Any
 def erase(database: Database, editor: str) -> None:
     drafts = select(Draft.id).filter_by(editor=editor)
     with database.turn_of(editor) as session:
+        # An autosave that is under way is waited for.
+        session.execute(drafts.with_for_update())
         session.execute(delete(Publication).where(Publication.draft_id.in_(drafts)))
         session.execute(delete(Revision).where(Revision.draft_id.in_(drafts)))
         for table in (Draft, FinishedEdit, Participant, OptOut):

@@ -60,8 +60,8 @@ class Database(sessionmaker[Session], ABC):
         return self.exclusively("migration")
 
     def turn_of(self, *editors: str) -> AbstractContextManager[Session]:
-        """An editor's writes do not overlap, so no text slips past their opting out or deleting in another tab."""
-        return self.exclusively(*editors)
+        """A write that no other in these editors' turn overlaps, so that no text slips past their opting out."""
+        return self.exclusively(*editors) if editors else self.begin()
 
     @contextmanager
     def snapshot(self) -> Iterator[Session]:

@@ -130,7 +130,9 @@ class Desk:
                 raise StaleRevision(last.number)
             # A finished text is kept a second time, for research.
             spend(WRITTEN_BYTES, (ROW_BYTES + len(edit.text.encode())) * (1 + edit.finished))
-            with self.database.turn_of(self.editor) as session:
+            # An autosave is held in order by its draft's row. A lock as well would cost MariaDB a third of its saves.
+            editors = [] if last and not edit.finished else [self.editor]
+            with self.database.turn_of(*editors) as session:
                 claim(session)
                 session.connection().execute(_APPEND, {name: getattr(revision, name) for name in _COLUMNS})
                 if revision.finished:
